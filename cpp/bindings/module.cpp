@@ -1,0 +1,20 @@
+#include "bindings.hpp"
+#include "vidglean/instruction_set.hpp"
+
+PYBIND11_MODULE(_core, module) {
+  using namespace vidglean;
+  using namespace vidglean::bindings;
+
+  module.attr("MAX_PIXELS") = max_pixels;
+  module.def("instruction_set",
+             [] { return instruction_set() == InstructionSet::avx2 ? "avx2" : "baseline"; });
+  bind_hierarchy(module);
+  bind_component_tree(module);
+  bind_mser(module);
+  bind_part_index(module);
+  bind_cooccurrence(module);
+  bind_connectivity(module);
+  bind_smoothing(module);
+  bind_channels(module);
+  bind_correlation(module);
+}
