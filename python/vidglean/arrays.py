@@ -1,4 +1,4 @@
-"""Short names for the types of arrays."""
+"""Short names for the types of arrays, and a join on sorted keys."""
 
 from typing import Any, TypeAlias
 
@@ -11,3 +11,13 @@ Image: TypeAlias = NDArray[Any]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
+
+
+def look_up(keys: Ints, values: Array, wanted: Ints, missing: float) -> Array:
+    """The value of each wanted key, or `missing`. The keys are sorted."""
+    result = np.full((len(wanted), *values.shape[1:]), missing, values.dtype)
+    if len(keys):
+        place = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+        found = keys[place] == wanted
+        result[found] = values[place[found]]
+    return result

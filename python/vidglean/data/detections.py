@@ -1,0 +1,121 @@
+"""What the stages find: one sighting at a time, or all of them as columns."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vidglean.arrays import Array, Floats, Image, Ints
+from vidglean.data import boxes
+from vidglean.data.boxes import Box
+from vidglean.errors import InputError
+from vidglean.primitives.conversion import table, whole_numbers
+
+
+class Sighting(NamedTuple):
+    """One object in one frame."""
+
+    frame: int
+    id: int
+    box: Box
+    score: float = 1
+    label: str = ""
+    mask: Image | None = None
+    """A grey image, of any size, that spans the box: 128 or more on the object."""
+
+
+class Detections:
+    """Boxes of objects in frames, as columns. Indexing selects rows, as it does in numpy.
+
+    Attributes
+    ----------
+    frame : (n,) int64
+        The frame's place in the source, from 0.
+    id : (n,) int64
+        The object, from 1.
+    xywh : (n, 4) float64
+        In pixels of the upright frame at full size.
+    score : (n,) float64
+        From 0 to 1.
+    label : (n,) str objects
+        Empty where the object has no name.
+
+    Examples
+    --------
+    >>> found = Detections(frame=[0, 0, 1], id=[1, 2, 1], xywh=[[10, 20, 5, 5]] * 3)
+    >>> found[found.id == 2].xyxy.tolist()
+    [[10.0, 20.0, 15.0, 25.0]]
+    """
+
+    def __init__(
+        self,
+        frame: ArrayLike = (),
+        id: ArrayLike = (),
+        xywh: ArrayLike = (),
+        score: ArrayLike | None = None,
+        label: ArrayLike | None = None,
+    ) -> None:
+        self.frame: Ints = whole_numbers("frame", frame, np.int64)
+        self.id: Ints = whole_numbers("id", id, np.int64)
+        self.xywh: Floats = table("xywh", xywh, 4).astype(float)
+        count = len(self.frame)
+        self.score: Floats = table("score", np.ones(count) if score is None else score).astype(
+            float
+        )
+        self.label: Array = np.array([""] * count if label is None else label, object, ndmin=1)
+        if any(len(column) != count for column in self._columns()):
+            raise InputError("frame, id, xywh, score and label must be equally long")
+        if not np.isfinite(self.xywh).all() or (self.xywh[:, 2:] <= 0).any():
+            raise InputError("boxes must be finite, with w and h above 0")
+        if (self.frame < 0).any():
+            raise InputError("frames are numbered from 0")
+
+    @classmethod
+    def from_sightings(cls, sightings: Iterable[Sighting]) -> Self:
+        """Collect sightings, without their masks."""
+        return cls(*zip(*(sighting[:5] for sighting in sightings), strict=True))
+
+    @property
+    def xyxy(self) -> Floats:
+        """(n, 4): left, top, right and bottom."""
+        return boxes.corners(self.xywh)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __getitem__(self, rows: int | slice | ArrayLike) -> Self:
+        chosen = [rows] if isinstance(rows, int | np.integer) else rows
+        return type(self)(*(column[chosen] for column in self._columns()))  # type: ignore[index]
+
+    def __iter__(self) -> Iterator[Sighting]:
+        for frame, id, box, score, label in zip(
+            *(c.tolist() for c in self._columns()), strict=True
+        ):
+            yield Sighting(frame, id, tuple(box), score, label)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Detections) and all(
+            map(np.array_equal, self._columns(), other._columns())
+        )
+
+    def __repr__(self) -> str:
+        objects, frames = len(np.unique(self.id)), len(np.unique(self.frame))
+        return f"<Detections: {len(self)} boxes of {objects} objects in {frames} frames>"
+
+    def by_frame(self) -> dict[int, Self]:
+        """The rows of each frame that has any, in the order of the frames."""
+        return self._grouped(self.frame)
+
+    def by_id(self) -> dict[int, Self]:
+        """The rows of each object, in the order of the ids."""
+        return self._grouped(self.id)
+
+    def _grouped(self, keys: Ints) -> dict[int, Self]:
+        order = np.argsort(keys, kind="stable")
+        values, starts = np.unique(keys[order], return_index=True)
+        groups = np.split(order, starts)[1:]
+        return {key: self[rows] for key, rows in zip(values.tolist(), groups, strict=True)}
+
+    def _columns(self) -> tuple[Array, ...]:
+        return self.frame, self.id, self.xywh, self.score, self.label

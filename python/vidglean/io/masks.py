@@ -1,0 +1,55 @@
+"""A folder of masks: one PNG for each frame that has an object, whose pixels are ids."""
+
+import re
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vidglean.arrays import Ints
+from vidglean.errors import InputError
+from vidglean.io.atomic import PathLike
+
+PNG_HEADER_SIZE = 33
+_TEXT = b"tEXtSoftware\0vidglean"
+SIGNATURE = (len(_TEXT) - 4).to_bytes(4) + _TEXT + zlib.crc32(_TEXT).to_bytes(4)
+"""A PNG text chunk. It tells an earlier run's masks, which may be replaced, from a user's images."""
+
+
+class MaskFolder:
+    def __init__(self, path: PathLike) -> None:
+        self.path = Path(path)
+
+    def read(self, frame: int) -> Ints | None:
+        path = self._file(frame)
+        if not path.exists():
+            return None
+        mask: Ints | None = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)  # type: ignore[assignment]
+        return mask
+
+    def write(self, frame: int, ids: Ints) -> None:
+        png = cv2.imencode(".png", ids)[1].tobytes()
+        self._file(frame).write_bytes(png[:PNG_HEADER_SIZE] + SIGNATURE + png[PNG_HEADER_SIZE:])
+
+    @contextmanager
+    def replacing(self) -> Iterator["MaskFolder"]:
+        """Yield an empty folder, whose masks take the place of these if nothing is raised."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        old = [path for path in self.path.iterdir() if re.fullmatch(r"\d{5,}\.png", path.name)]
+        for path in old:
+            with path.open("rb") as file:
+                if not file.read(PNG_HEADER_SIZE + len(SIGNATURE)).endswith(SIGNATURE):
+                    raise InputError(f"{path} is not vidglean's: choose another folder for masks")
+        with tempfile.TemporaryDirectory(".tmp", ".vidglean-", self.path) as draft:
+            yield MaskFolder(draft)
+            for path in old:
+                path.unlink()
+            for path in Path(draft).iterdir():
+                path.replace(self.path / path.name)
+
+    def _file(self, frame: int) -> Path:
+        return self.path / f"{frame:05d}.png"

@@ -1,0 +1,154 @@
+"""One way to read frames, from a video file, a folder of images or arrays."""
+
+import functools
+import itertools
+import math
+import os
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vidglean.arrays import Bools, Image, Ints
+from vidglean.data.boxes import Size, size_of
+from vidglean.data.frames import Frame, as_bgr, resize
+from vidglean.errors import InputError
+from vidglean.io.atomic import PathLike
+from vidglean.io.images import IMAGE_SUFFIXES, ImageFiles
+from vidglean.primitives.conversion import integer
+from vidglean.streams import read_ahead
+
+USUAL_FPS = 25.0
+"""Assumed where the source does not say."""
+
+Source: TypeAlias = "PathLike | Sequence[ArrayLike] | Image | Video"
+
+
+class Reader(Protocol):
+    fps: float | None
+    length_hint: int | None
+
+    def read(self) -> Generator[Callable[[], Image]]:
+        """For each frame, a call that makes its image, so that a skipped frame costs little."""
+
+
+class Arrays:
+    fps: float | None = None
+
+    def __init__(self, images: Sequence[ArrayLike] | Image) -> None:
+        if isinstance(images, Iterator) or not hasattr(images, "__len__"):
+            raise InputError(
+                f"a video is a path or a sequence of arrays, not {type(images).__name__}; "
+                "Tracker and Detector take one frame at a time"
+            )
+        shape: tuple[int, ...] = getattr(images, "shape", ())
+        if len(shape) == 3 and shape[2] in (3, 4):
+            raise InputError(f"an array of shape {shape} is one image: put it in a list")
+        self._images = images
+        self.length_hint: int | None = len(images)
+
+    def read(self) -> Generator[Callable[[], Image]]:
+        for image in self._images:
+            yield functools.partial(as_bgr, image)
+
+
+class Video:
+    """Frames `start`, `start + step`, ... before `stop`, streamed anew for each loop over them.
+
+    Frames are upright, BGR and all of the first one's size.
+
+    Parameters
+    ----------
+    source
+        A video file, an image, a folder of images, or a sequence of uint8 arrays. Another `Video`
+        gives its source, and whichever of its settings are not given here.
+    fps
+        The rate of the source, if it does not say, or to overrule it.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> [frame.number for frame in Video(np.zeros((9, 24, 32), np.uint8), start=2, step=3)]
+    [2, 5, 8]
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        start: int | None = None,
+        stop: int | None = None,
+        step: int | None = None,
+        *,
+        fps: float | None = None,
+    ) -> None:
+        if fps is not None and not 0 < fps < 1e6:
+            raise InputError(f"fps must be above 0 and below a million, not {fps}")
+        self.path: Path | None = None
+        self._reader: Reader
+        if isinstance(source, Video):
+            self.path, self._reader, fps = source.path, source._reader, fps or source.fps
+            start = source.start if start is None else start
+            stop = source.stop if stop is None else stop
+            step = source.step if step is None else step
+        elif isinstance(source, str | os.PathLike):
+            self.path = Path(source)
+            self._reader = _reader_of(self.path)
+        else:
+            self._reader = Arrays(source)
+        self.start: int = integer("start", start or 0, 0)
+        self.stop: int | None = None if stop is None else integer("stop", stop, self.start + 1)
+        self.step: int = 1 if step is None else integer("step", step, 1)
+        self.name = "the video" if self.path is None else str(self.path)
+        self.fps: float = fps or self._reader.fps or USUAL_FPS
+
+    @property
+    def rate(self) -> float:
+        """Frames a second, of those that are read."""
+        return self.fps / self.step
+
+    @property
+    def length_hint(self) -> int | None:
+        """About how many frames will be read. Files often misstate their length."""
+        ends = [end for end in (self._reader.length_hint, self.stop) if end is not None]
+        return len(range(self.start, min(ends), self.step)) if ends else None
+
+    @functools.cached_property
+    def size(self) -> Size:
+        """The width and height of the source's first frame."""
+        with closing(self._reader.read()) as images:
+            for make_image in images:
+                return size_of(make_image())
+        raise InputError(f"{self.name} has no frames")
+
+    def reads(self, numbers: Ints) -> Bools:
+        """Which of these frames `start`, `stop` and `step` select."""
+        since = numbers - self.start
+        selected: Bools = (
+            (since >= 0) & (since % self.step == 0) & (numbers < (self.stop or math.inf))
+        )
+        return selected
+
+    def __iter__(self) -> Iterator[Frame]:
+        return read_ahead(self._frames())
+
+    def _frames(self) -> Generator[Frame]:
+        size, number = self.size, -1
+        with closing(self._reader.read()) as images:
+            for number, make_image in enumerate(itertools.islice(images, self.stop)):
+                if self.reads(np.array(number)):
+                    yield Frame(number, resize(make_image(), size))
+        if number < self.start:
+            raise InputError(f"{self.name} has {number + 1} frames, so none from {self.start} on")
+
+
+def _reader_of(path: Path) -> Reader:
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder")
+    if path.is_dir() or path.suffix.lower() in IMAGE_SUFFIXES:
+        return ImageFiles(path)
+    from vidglean.io.decoder import Decoder  # Importing av early can hang a user's cv2.imshow.
+
+    return Decoder(path)
