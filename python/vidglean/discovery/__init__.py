@@ -1,0 +1,1 @@
+"""Finding objects with no hint, after Leordeanu and Collins."""
