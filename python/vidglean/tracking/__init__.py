@@ -1,0 +1,1 @@
+"""Following one object from a box, after Roth, Donoser and Bischof."""

@@ -1,0 +1,33 @@
+"""Candidate regions: the nodes of a min-tree over a part of the frame."""
+
+import numpy as np
+
+from vidglean.arrays import Array, Floats, Image
+from vidglean.data import boxes
+from vidglean.primitives.component_tree import component_tree
+
+
+class Candidates:
+    """The dark regions of `levels`, an image that spans the box `window` of the frame."""
+
+    def __init__(self, levels: Array, window: Floats) -> None:
+        self.tree = component_tree(levels, "dark")
+        self._origin = window[:2]
+        self._zoom = window[2:] / boxes.size_of(levels)
+
+    @property
+    def box(self) -> Floats:
+        return self.tree.box * np.tile(self._zoom, 2) + np.r_[self._origin, 0, 0]
+
+    @property
+    def area(self) -> Floats:
+        return self.tree.area * float(self._zoom.prod())
+
+    @property
+    def centroid(self) -> Floats:
+        return (self.tree.centroid + 0.5) * self._zoom + self._origin
+
+    def mask(self, node: int) -> Image:
+        """As `Sighting.mask`, for the node's own box."""
+        x, y, w, h = self.tree.box[node]
+        return self.tree.mask(node)[y : y + h, x : x + w].astype(np.uint8) * np.uint8(255)
