@@ -1,0 +1,3 @@
+from vidglean.cli import main
+
+main()

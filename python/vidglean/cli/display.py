@@ -1,0 +1,73 @@
+"""What the commands print. Progress goes to standard error, and only on a terminal."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from vidglean import Detections, Model, Report
+    from vidglean.data.frames import Frame
+
+NOTHING_MOVES = "Nothing was seen to move. To follow an object all the same, give --box X,Y,W,H."
+NOTHING_DETECTED = (
+    "Nothing was detected. A model knows the views that it was shown: learn from more."
+)
+MOST_ROWS = 20
+
+
+def progress_bar(frames: Iterable["Frame"], task: str, total: int | None) -> Iterable["Frame"]:
+    if not sys.stderr.isatty():
+        return frames
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(frames, task, total, console=Console(stderr=True), transient=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" + ("" if count == 1 else "es" if noun.endswith("x") else "s")
+
+
+def show_found(found: "Detections", output: Path, if_none: str = "") -> None:
+    objects = counted(len(set(found.id.tolist())), "object")
+    # A table that is piped on must stay a table.
+    file = sys.stdout if output.is_file() else sys.stderr
+    print(f"{counted(len(found), 'box')} of {objects} in {output}", file=file)
+    if not len(found):
+        print(if_none, file=file)
+
+
+def show_model(model: "Model", output: Path) -> None:
+    print(f"The model is in {output}")
+    print(
+        f"On frames held out of training it finds the object in {model.check.recall:.0%}, "
+        f"with {model.check.false_boxes:.2f} other boxes a frame."
+    )
+
+
+def show_report(report: "Report") -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    if report.objects:
+        table = Table("object", "frames", "boxes", "score", "model", "held-out recall", box=None)
+        for entry in sorted(report.objects, key=lambda entry: -entry.boxes)[:MOST_ROWS]:
+            frames = f"{entry.first_frame}-{entry.last_frame}"
+            table.add_row(
+                str(entry.id),
+                frames,
+                str(entry.boxes),
+                f"{entry.mean_score:.2f}",
+                entry.model,
+                f"{entry.held_out_recall:.0%}",
+            )
+        Console().print(table)
+        if len(report.objects) > MOST_ROWS:
+            print(f" and {len(report.objects) - MOST_ROWS} more in report.json")
+    else:
+        print(NOTHING_MOVES)
+    print(
+        f"{counted(len(report.objects), 'object')} in {report.seconds:.1f} s. "
+        f"In {report.folder}: boxes.csv, masks/, models/, preview.mp4, report.json"
+    )

@@ -1,0 +1,44 @@
+"""The commands that do the whole job."""
+
+from pathlib import Path
+
+import vidglean as vg
+from vidglean.cli import display, options
+from vidglean.cli.display import progress_bar
+from vidglean.cli.options import MethodChoice
+from vidglean.io.atomic import refuse_to_overwrite
+
+
+def demo(output: options.Folder = Path("vidglean-demo")) -> None:
+    """Do `run` on a generated scene, and score the result."""
+    from vidglean.data.agreement import agreement
+    from vidglean.io.encoder import write_video
+
+    scene = vg.Scene()
+    write_video(output / "scene.mp4", scene, scene.size, scene.fps, crf=18)
+    report = vg.run(output / "scene.mp4", output, progress=progress_bar)
+    truth = scene.truth()
+    vg.write_boxes(output / "truth.csv", truth)
+    display.show_report(report)
+    precision, recall, f1 = agreement(report.detections, truth)
+    print(f"Against the scene's truth: f1 {f1:.2f}, precision {precision:.2f}, recall {recall:.2f}")
+
+
+def run(
+    video: options.Video,
+    output: options.Folder,
+    box: options.Box = None,
+    at: options.At = None,
+    boxes: options.Keys = None,
+    method: options.Method = MethodChoice.default,
+    start: options.Start = 0,
+    stop: options.Stop = None,
+    step: options.Step = 1,
+) -> None:
+    """Discover objects, or follow --box, and learn a model of each."""
+    if boxes is not None:
+        refuse_to_overwrite(output / "boxes.csv", boxes)
+    clip, hint = vg.Video(video, start, stop, step), options.hint(box, boxes)
+    display.show_report(
+        vg.run(clip, output, hint, at=at, method=method.value, progress=progress_bar)
+    )
