@@ -92,7 +92,7 @@ def track(
     earlier: Iterable[Frame] = ()
     if (last := int(keys.frame.max())) > clip.start:
         lead = Video(clip, stop=last + 1)
-        earlier = progress(backwards(_through(lead, last)), "Tracking backwards", lead.length_hint)
+        earlier = progress(backwards(lead.reaching(last)), "Tracking backwards", lead.length_hint)
     frames = progress(clip, "Tracking", clip.length_hint)
     return _collect(
         clip, frames, lambda good: key_frames.track(good, earlier, keys, new_tracker), masks
@@ -171,8 +171,8 @@ def learn_each(
     rows = boxes.by_frame()
     last_frame = {id: own.frame.max() for id, own in boxes.by_id().items()}
     span = Video(clip, start=min(rows), stop=max(rows) + 1)
-    for number, image in progress(_through(span, max(rows)), "Learning", span.length_hint):
-        for id, own in rows[number].by_id().items() if number in rows else ():
+    for number, image in progress(span.reaching(max(rows), rows), "Learning", len(rows)):
+        for id, own in rows[number].by_id().items():
             for sighting in own:
                 try:
                     learners[id].add(image, sighting.box)
@@ -218,7 +218,8 @@ def _collect(
         except DamagedVideoError as error:
             damage.append(error)
 
-    with contextlib.nullcontext() if masks is None else MaskFolder(masks).replacing() as folder:
+    draft = contextlib.nullcontext() if masks is None else MaskFolder(masks).replacing(clip.path)
+    with draft as folder:
         sightings = stage(good_frames())
         found = Detections.from_sightings(
             sightings if folder is None else _painted(sightings, clip, folder)
@@ -235,16 +236,6 @@ def _painted(sightings: Iterable[Sighting], clip: Video, folder: MaskFolder) -> 
         if (ids := paint(seen, clip.size)) is not None:
             folder.write(number, ids)
         yield from seen
-
-
-def _through(clip: Video, last: int) -> Iterator[Frame]:
-    """The frames of a clip that must reach the frame `last`, since a box is on it."""
-    number = None
-    for frame in clip:
-        number = frame.number
-        yield frame
-    if number != last:
-        raise InputError(f"there is a box on frame {last}, but {clip.name} ends before it")
 
 
 def _keys(clip: Video, box: ArrayLike | Detections, at: int | None) -> Detections:

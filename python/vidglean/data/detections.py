@@ -1,7 +1,8 @@
 """What the stages find: one sighting at a time, or all of them as columns."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple, Self
+import importlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,9 @@ from vidglean.data import boxes
 from vidglean.data.boxes import Box
 from vidglean.errors import InputError
 from vidglean.primitives.conversion import table, whole_numbers
+
+COLUMNS = ("frame", "id", "x", "y", "w", "h")
+"""What every table of boxes has. `score` and `label` may follow."""
 
 
 class Sighting(NamedTuple):
@@ -76,6 +80,61 @@ class Detections:
         """Collect sightings, without their masks."""
         return cls(*zip(*(sighting[:5] for sighting in sightings), strict=True))
 
+    @classmethod
+    def concatenate(cls, parts: Iterable["Detections"]) -> Self:
+        """The rows of all the parts, in turn."""
+        return cls(*map(np.concatenate, zip(*(part._columns() for part in parts), strict=True)))
+
+    @classmethod
+    def from_pandas(cls, rows: Any) -> Self:
+        """From a DataFrame with the columns of a boxes table. Others are ignored."""
+        if missing := [name for name in COLUMNS if name not in rows]:
+            raise InputError(f"the table lacks the columns {', '.join(missing)}")
+        frame, id, *box = (rows[name].to_numpy() for name in COLUMNS)
+        score = rows["score"].fillna(1).to_numpy() if "score" in rows else None
+        label = rows["label"].astype("string").fillna("").tolist() if "label" in rows else None
+        return cls(frame, id, np.column_stack(box), score, label)
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with the columns of a boxes table. It needs pandas."""
+        columns = dict(zip(COLUMNS, (self.frame, self.id, *self.xywh.T), strict=True))
+        pandas = importlib.import_module("pandas")
+        return pandas.DataFrame(columns | {"score": self.score, "label": self.label})
+
+    @classmethod
+    def from_supervision(cls, found: Any, frame: int | None = None) -> Self:
+        """From supervision's Detections, on `frame`: by default their ``data["frame"]``, or 0.
+
+        The id is `tracker_id`, or else `class_id` + 1, as `detect` numbers its models.
+        """
+        count = len(found)
+        if found.tracker_id is not None:
+            id = found.tracker_id
+        else:
+            id = np.ones(count, int) if found.class_id is None else found.class_id + 1
+        if (id < 1).any():
+            raise InputError(f"ids start at 1, not {id.min()}: add to tracker_id, or drop those rows")
+        frames = found.data.get("frame", 0) if frame is None else frame
+        xywh = boxes.from_corners(found.xyxy[:, :2], found.xyxy[:, 2:])
+        label = [str(name) for name in found.data.get("class_name", [""] * count)]
+        return cls(np.broadcast_to(frames, count), id, xywh, found.confidence, label)
+
+    def to_supervision(self, classes: Sequence[str] | None = None) -> Any:
+        """As supervision's Detections, which it needs. They usually hold one frame: see `by_frame`.
+
+        `class_id` is the label's place in `classes`, by default among these rows' sorted labels.
+        """
+        names = sorted(set(self.label)) if classes is None else list(classes)
+        if unknown := set(self.label) - set(names):
+            raise InputError(f"the label {min(unknown)!r} is not among the classes")
+        return importlib.import_module("supervision").Detections(
+            xyxy=self.xyxy,
+            confidence=self.score.copy(),
+            class_id=np.array([names.index(label) for label in self.label], int),
+            tracker_id=self.id.copy(),
+            data={"class_name": self.label.astype(str), "frame": self.frame.copy()},
+        )
+
     @property
     def xyxy(self) -> Floats:
         """(n, 4): left, top, right and bottom."""
@@ -112,10 +171,14 @@ class Detections:
         return self._grouped(self.id)
 
     def _grouped(self, keys: Ints) -> dict[int, Self]:
-        order = np.argsort(keys, kind="stable")
-        values, starts = np.unique(keys[order], return_index=True)
-        groups = np.split(order, starts)[1:]
-        return {key: self[rows] for key, rows in zip(values.tolist(), groups, strict=True)}
+        return {key: self[rows] for key, rows in row_groups(keys).items()}
 
     def _columns(self) -> tuple[Array, ...]:
         return self.frame, self.id, self.xywh, self.score, self.label
+
+
+def row_groups(keys: Ints) -> dict[int, Ints]:
+    """The places at which each key stands, in the order of the keys."""
+    order = np.argsort(keys, kind="stable")
+    values, starts = np.unique(keys[order], return_index=True)
+    return dict(zip(values.tolist(), np.split(order, starts)[1:], strict=True))

@@ -2,14 +2,18 @@
 
 import os
 import secrets
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
 from vidglean.errors import InputError
+from vidglean.io.names import is_image
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+FILE_LIST = ".vidglean-files"
 
 
 @contextmanager
@@ -36,6 +40,55 @@ def write_bytes(path: PathLike, content: bytes) -> None:
 
 
 def refuse_to_overwrite(output: PathLike, *inputs: PathLike) -> None:
-    for path in inputs:
-        if Path(output).is_file() and Path(path).exists() and Path(output).samefile(path):
+    """An input may be a folder of images, each of which is then an input too."""
+    target = Path(output).resolve()
+    if not target.is_file():
+        return
+    for path in filter(Path.exists, map(Path, inputs)):
+        if target.samefile(path) or (is_image(target) and target.parent.samefile(path)):
             raise InputError(f"{output} is an input, and would be overwritten: choose another name")
+
+
+@contextmanager
+def replacing_files(folder: PathLike, *inputs: PathLike) -> Iterator[Path]:
+    """Yield an empty folder, whose files move into `folder` if nothing is raised.
+
+    They take the place of all those that the last such call put there, and of no others.
+    """
+    final = Path(folder)
+    if final.exists() and not final.is_dir():
+        raise InputError(f"{folder} is a file, where a folder should be written")
+    old = _listed_files(final)
+    old_places = {place for name in old for place in (name, name.parent)}
+    for path in inputs:
+        if Path(os.path.relpath(Path(path).resolve(), final.resolve())) in old_places:
+            raise InputError(f"{path} is an input, and would be replaced: choose another folder")
+    final.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(".tmp", ".vidglean-", final) as draft:
+        yield Path(draft)
+        new = {path.relative_to(draft) for path in Path(draft).rglob("*") if path.is_file()}
+        for name in sorted(new - old):
+            if os.path.lexists(final / name):
+                raise InputError(f"{final / name} is not vidglean's: choose another folder")
+        _list_files(final, old | new)  # So that a call after an interruption can tidy up.
+        for name in old - new:
+            (final / name).unlink(missing_ok=True)
+        for emptied in sorted({up for name in old - new for up in name.parents}, reverse=True):
+            with suppress(OSError):
+                (final / emptied).rmdir()
+        for name in new:
+            (final / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).replace(final / name)
+        _list_files(final, new)
+
+
+def _listed_files(folder: Path) -> set[Path]:
+    if not (folder / FILE_LIST).is_file():
+        return set()
+    names = map(Path, (folder / FILE_LIST).read_text("utf-8", "replace").splitlines())
+    inside = folder.resolve()
+    return {name for name in names if inside in (folder / name).resolve().parents}
+
+
+def _list_files(folder: Path, names: set[Path]) -> None:
+    write_bytes(folder / FILE_LIST, "".join(f"{n.as_posix()}\n" for n in sorted(names)).encode())

@@ -9,6 +9,9 @@ from vidglean.arrays import Image
 from vidglean.data.boxes import Size
 from vidglean.io.atomic import PathLike, replacing
 
+BT_601 = 6
+"""FFmpeg's number for the matrix that OpenCV uses. Untagged, players take HD for BT.709."""
+
 
 def even(size: Size) -> Size:
     """H.264 with half-size colour needs even sides."""
@@ -16,7 +19,12 @@ def even(size: Size) -> Size:
 
 
 def write_video(
-    path: PathLike, images: Iterable[Image], size: Size, fps: float, crf: int = 25
+    path: PathLike,
+    images: Iterable[Image],
+    size: Size,
+    fps: float,
+    crf: int = 25,
+    **x264_options: str,
 ) -> None:
     """Write BGR images, all of the `even` size given, as MP4."""
     import av  # Importing it early can hang a user's cv2.imshow.
@@ -26,10 +34,12 @@ def write_video(
         av.open(str(draft), "w", "mp4", options={"movflags": "faststart"}) as container,
     ):
         rate = max(Fraction(fps).limit_denominator(1001), Fraction(1, 1000))
-        stream = container.add_stream("libx264", rate, {"preset": "superfast", "crf": str(crf)})
+        options = {"preset": "superfast", "crf": str(crf), **x264_options}
+        stream = container.add_stream("libx264", rate, options)
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height = size
-        stream.pix_fmt = "yuv420p"
+        codec = stream.codec_context
+        codec.width, codec.height = size
+        codec.pix_fmt, codec.colorspace = "yuv420p", BT_601
         for image in images:
             planes = cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")))  # type: ignore[arg-type]

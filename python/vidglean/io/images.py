@@ -1,35 +1,34 @@
 """Frames from image files."""
 
 import functools
-import re
-from collections.abc import Callable, Generator
+import itertools
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from vidglean.arrays import Array, Image
+from vidglean.data.boxes import Size, size_of
 from vidglean.data.frames import as_bgr
-from vidglean.errors import InputError
+from vidglean.errors import DamagedVideoError, InputError
+from vidglean.io import levels
+from vidglean.io.names import IMAGE_SUFFIXES, is_image, natural_order
 
-IMAGE_SUFFIXES = frozenset(
-    {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".pnm", ".ppm", ".tif", ".tiff", ".webp"}
-)
+UPRIGHT_COLOUR = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH
+"""OpenCV applies the EXIF orientation under any flags but IMREAD_UNCHANGED."""
 
 
-class DeepLevels:
-    """Brings 16-bit frames to 8 bits. Cameras often fill only the lower 10, 12 or 14 of them.
+def decode_image(path: Path, flags: int = UPRIGHT_COLOUR) -> Array:
+    with suppress(cv2.error):  # Raised for an empty file, and for one that claims to be huge.
+        if (image := cv2.imdecode(np.fromfile(path, np.uint8), flags)) is not None:
+            return image
+    raise InputError(f"{path} is damaged, or is not an image")
 
-    The depth is the least that holds every frame so far.
-    """
 
-    def __init__(self) -> None:
-        self._bits = 8
-
-    def to_bytes(self, image: Array) -> Image:
-        used = int(image.max()).bit_length()
-        self._bits = max(self._bits, used + used % 2)
-        return np.right_shift(image, self._bits - 8).astype(np.uint8)
+def encode_jpeg(image: Image, quality: int = 95) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 class ImageFiles:
@@ -38,33 +37,66 @@ class ImageFiles:
     fps: float | None = None
 
     def __init__(self, path: Path) -> None:
-        self._paths = (
-            sorted(filter(_is_image, path.iterdir()), key=_natural) if path.is_dir() else [path]
-        )
-        if not self._paths:
-            raise InputError(f"{path} holds no images ({' '.join(sorted(IMAGE_SUFFIXES))})")
-        self.length_hint: int | None = len(self._paths)
+        self._path = path
+        self._files = _frames_in(path) if path.is_dir() else [_one_page(path)]
+        self.length_hint: int | None = len(self._files)
 
     def read(self) -> Generator[Callable[[], Image]]:
-        levels = DeepLevels()
-        for path in self._paths:
-            yield functools.partial(_read_image, path, levels)
+        for number in range(len(self._files)):
+            yield functools.partial(self._image, number)
+
+    def _image(self, number: int) -> Image:
+        file = self._files[number]
+        try:
+            image = decode_image(file)
+        except InputError as error:
+            if not number:
+                raise
+            raise DamagedVideoError(
+                f"{self._path} is damaged after frame {number - 1}, the last good one: {error}"
+            ) from None
+        if image.dtype not in (np.uint8, np.uint16):
+            raise InputError(f"{file} holds {image.dtype} values: save it with 8 or 16 bits")
+        if number and size_of(image) != self._size:
+            # Scaled to match, its boxes would not be in the file's own pixels.
+            sizes = ["x".join(map(str, size)) for size in (size_of(image), self._size)]
+            raise InputError(
+                f"{file} is {sizes[0]}, but {self._files[0].name} is {sizes[1]}: "
+                "the images of a folder must be of one size"
+            )
+        return as_bgr(levels.to_bytes(image, self._bits) if image.dtype == np.uint16 else image)
+
+    @functools.cached_property
+    def _size(self) -> Size:
+        return size_of(decode_image(self._files[0]))
+
+    @functools.cached_property
+    def _bits(self) -> int:
+        return levels.used_bits(self._samples())
+
+    def _samples(self) -> Iterator[Array]:
+        for place in np.unique(np.linspace(0, len(self._files) - 1, levels.DEPTH_SAMPLES).round()):
+            with suppress(InputError):  # It is reported when its turn comes.
+                yield decode_image(self._files[int(place)])
 
 
-def _is_image(path: Path) -> bool:
-    return (
-        path.suffix.lower() in IMAGE_SUFFIXES and not path.name.startswith(".") and path.is_file()
-    )
+def _frames_in(folder: Path) -> list[Path]:
+    files = sorted(sorted(filter(is_image, folder.iterdir())), key=natural_order)
+    if not files:
+        raise InputError(
+            f"{folder} holds no images ({' '.join(sorted(IMAGE_SUFFIXES))}). "
+            "If it holds videos, name the files themselves"
+        )
+    for first, second in itertools.pairwise(files):
+        if first.stem == second.stem:
+            raise InputError(f"{first} and {second.name} would be the same frame: keep one kind")
+    return files
 
 
-def _natural(path: Path) -> tuple[list[str | int], str]:
-    pieces = re.split(r"([0-9]+)", path.stem.casefold())
-    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)], path.name
-
-
-def _read_image(path: Path, levels: DeepLevels) -> Image:
-    content = np.fromfile(path, np.uint8)
-    image = cv2.imdecode(content, cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH) if content.size else None
-    if image is None:
-        raise InputError(f"{path} is damaged, or is not an image")
-    return as_bgr(levels.to_bytes(image) if image.dtype == np.uint16 else image)
+def _one_page(path: Path) -> Path:
+    """A stack or an animation must not pass for its first image."""
+    if path.suffix.lower() in (".tif", ".tiff", ".png", ".webp") and path.stat().st_size:
+        with suppress(cv2.error):
+            if len(cv2.imdecodemulti(np.memmap(path, mode="r"), UPRIGHT_COLOUR, None, (0, 2))[1]) > 1:
+                raise InputError(f"{path} holds several images: save them as a folder of images")
+    return path

@@ -8,27 +8,33 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from vidglean.arrays import Ints
+from vidglean.data.boxes import Size, size_of
 from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike
+from vidglean.io.images import decode_image
 
 PNG_HEADER_SIZE = 33
 _TEXT = b"tEXtSoftware\0vidglean"
 SIGNATURE = (len(_TEXT) - 4).to_bytes(4) + _TEXT + zlib.crc32(_TEXT).to_bytes(4)
-"""A PNG text chunk. It tells an earlier run's masks, which may be replaced, from a user's images."""
+"""A PNG text chunk. It tells earlier masks, which may be replaced, from a user's images."""
 
 
 class MaskFolder:
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path)
 
-    def read(self, frame: int) -> Ints | None:
+    def read(self, frame: int, size: Size | None = None) -> Ints | None:
+        """The ids in a frame, which must be of this `size`; None if it has no mask."""
         path = self._file(frame)
         if not path.exists():
             return None
-        mask: Ints | None = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)  # type: ignore[assignment]
+        mask = decode_image(path, cv2.IMREAD_UNCHANGED)
+        if mask.ndim != 2:
+            raise InputError(f"{path} is in colour, but a mask is grey, with ids as its values")
+        if size not in (None, size_of(mask)):
+            raise InputError(f"{path} is not of the frames' size: is it another video's?")
         return mask
 
     def write(self, frame: int, ids: Ints) -> None:
@@ -36,8 +42,10 @@ class MaskFolder:
         self._file(frame).write_bytes(png[:PNG_HEADER_SIZE] + SIGNATURE + png[PNG_HEADER_SIZE:])
 
     @contextmanager
-    def replacing(self) -> Iterator["MaskFolder"]:
+    def replacing(self, video: Path | None = None) -> Iterator["MaskFolder"]:
         """Yield an empty folder, whose masks take the place of these if nothing is raised."""
+        if video is not None and video.resolve() == self.path.resolve():
+            raise InputError(f"{video} holds the frames: choose another folder for masks")
         self.path.mkdir(parents=True, exist_ok=True)
         old = [path for path in self.path.iterdir() if re.fullmatch(r"\d{5,}\.png", path.name)]
         for path in old:

@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 
 from vidglean.data.frames import Frame
-
-JPEG_QUALITY = 95
+from vidglean.io.images import encode_jpeg
 
 
 def backwards(frames: Iterable[Frame]) -> Iterator[Frame]:
@@ -16,8 +15,7 @@ def backwards(frames: Iterable[Frame]) -> Iterator[Frame]:
     with tempfile.TemporaryFile() as file:
         places = []
         for number, image in frames:
-            jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
-            places.append((number, file.tell(), file.write(jpeg.tobytes())))
+            places.append((number, file.tell(), file.write(encode_jpeg(image))))
         for number, start, length in reversed(places):
             file.seek(start)
             decoded = cv2.imdecode(np.frombuffer(file.read(length), np.uint8), cv2.IMREAD_COLOR)

@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Protocol, TypeAlias
@@ -17,7 +17,8 @@ from vidglean.data.boxes import Size, size_of
 from vidglean.data.frames import Frame, as_bgr, resize
 from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike
-from vidglean.io.images import IMAGE_SUFFIXES, ImageFiles
+from vidglean.io.images import ImageFiles
+from vidglean.io.names import IMAGE_SUFFIXES
 from vidglean.primitives.conversion import integer
 from vidglean.streams import read_ahead
 
@@ -132,14 +133,22 @@ class Video:
         return selected
 
     def __iter__(self) -> Iterator[Frame]:
-        return read_ahead(self._frames())
+        return self.reaching(-1)
 
-    def _frames(self) -> Generator[Frame]:
+    def reaching(self, last_box: int, only: Container[int] | None = None) -> Iterator[Frame]:
+        """The frames, or `only` these; an error if the source ends before the frame `last_box`."""
+        return read_ahead(self._frames(last_box, only))
+
+    def _frames(self, last_box: int, only: Container[int] | None) -> Generator[Frame]:
         size, number = self.size, -1
         with closing(self._reader.read()) as images:
             for number, make_image in enumerate(itertools.islice(images, self.stop)):
-                if self.reads(np.array(number)):
+                if self.reads(np.array(number)) and (only is None or number in only):
                     yield Frame(number, resize(make_image(), size))
+        if number < last_box and number + 1 != self.stop:
+            raise InputError(
+                f"there is a box on frame {last_box}, but {self.name} has only frames 0 to {number}"
+            )
         if number < self.start:
             raise InputError(f"{self.name} has {number + 1} frames, so none from {self.start} on")
 
@@ -147,6 +156,8 @@ class Video:
 def _reader_of(path: Path) -> Reader:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
+    if not (path.is_file() or path.is_dir()):
+        raise InputError(f"{path} is a pipe or a device, and a video is read twice: save it first")
     if path.is_dir() or path.suffix.lower() in IMAGE_SUFFIXES:
         return ImageFiles(path)
     from vidglean.io.decoder import Decoder  # Importing av early can hang a user's cv2.imshow.
