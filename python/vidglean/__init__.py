@@ -9,6 +9,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from vidglean._core import instruction_set as instruction_set
     from vidglean.data.detections import Detections as Detections
+    from vidglean.data.evaluation import Evaluation as Evaluation
+    from vidglean.data.evaluation import evaluate as evaluate
+    from vidglean.dataset import Exported as Exported
+    from vidglean.dataset import export as export
+    from vidglean.dataset import review as review
     from vidglean.errors import DamagedVideoError as DamagedVideoError
     from vidglean.errors import InputError as InputError
     from vidglean.io.tables import read_boxes as read_boxes
@@ -41,6 +46,8 @@ else:
     _NAMES_IN = {
         "_core": ["instruction_set"],
         "data.detections": ["Detections"],
+        "data.evaluation": ["Evaluation", "evaluate"],
+        "dataset": ["Exported", "export", "review"],
         "errors": ["DamagedVideoError", "InputError"],
         "io.tables": ["read_boxes", "write_boxes"],
         "io.video": ["Video"],

@@ -1,4 +1,4 @@
-"""The main job: from a video to boxes, masks, models and a preview."""
+"""The main job: from a video to boxes, masks, models, a preview and a page to review them."""
 
 import json
 import re
@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike
 
 from vidglean import pipeline
 from vidglean.data.detections import Detections
+from vidglean.dataset import Exported, export, review
 from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike, refuse_to_overwrite, write_bytes
+from vidglean.io.export.formats import FormatName, format_named
 from vidglean.io.masks import MaskFolder
 from vidglean.io.tables import keeping_partial, write_boxes
 from vidglean.io.video import Source, Video
@@ -24,6 +26,7 @@ from vidglean.progress import Progress, unwatched
 from vidglean.views.preview import write_preview
 
 BOXES, MASKS, MODELS, PREVIEW, REPORT = "boxes.csv", "masks", "models", "preview.mp4", "report.json"
+REVIEW, DATASET = "review.html", "dataset"
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Report:
     detections: Detections
     objects: list[FoundObject]
     seconds: float
+    dataset: Exported | None = None
 
 
 def run(
@@ -53,6 +57,7 @@ def run(
     box: ArrayLike | Detections | None = None,
     *,
     at: int | None = None,
+    format: FormatName | None = None,
     method: Method = "default",
     start: int | None = None,
     stop: int | None = None,
@@ -61,20 +66,22 @@ def run(
 ) -> Report:
     """Discover the objects, or follow `box`, and learn a model of each.
 
-    The folder `output` gets boxes.csv, masks/, models/ID.vgm, preview.mp4 and, last of all,
-    report.json: a folder that has one is complete. The parameters are those of `track`.
+    The folder `output` gets boxes.csv, masks/, models/ID.vgm, preview.mp4, review.html, with a
+    `format` the dataset/ of `export`, and last of all report.json: a folder that has one is
+    complete. The other parameters are those of `track`.
     """
     began = time.perf_counter()
     clip, folder = Video(video, start, stop, step), Path(output)
     if at is not None and box is None:
         raise InputError("`at` is the frame of a box, and there is no box")
     if clip.path is not None:
-        for name in (BOXES, PREVIEW, REPORT):
+        for name in (BOXES, PREVIEW, REVIEW, REPORT):
             refuse_to_overwrite(folder / name, clip.path)
+    outlined = format is not None and format_named(format).outlines
 
     masks = MaskFolder(folder / MASKS)
     # An earlier run's results stay whole until this one has found its objects.
-    with keeping_partial(folder / BOXES), masks.replacing() as draft:
+    with keeping_partial(folder / BOXES), masks.replacing(clip.path) as draft:
         if box is None:
             found = pipeline.discover(clip, method=method, masks=draft.path, progress=progress)
         else:
@@ -86,8 +93,15 @@ def run(
     objects = _learn_all(clip, found, method, folder, progress)
     frames = progress(clip, "Drawing", clip.length_hint)
     write_preview(folder / PREVIEW, frames, clip.size, clip.rate, found, masks)
+    review(clip, found, folder / REVIEW, progress=progress)
+    exported = None
+    if format is not None and len(found):
+        polygons = masks.path if outlined else None
+        exported = export(
+            clip, found, folder / DATASET, format, masks=polygons, progress=progress
+        )
 
-    report = Report(folder, found, objects, time.perf_counter() - began)
+    report = Report(folder, found, objects, time.perf_counter() - began, exported)
     _write_report(report, clip, method)
     return report
 

@@ -1,5 +1,6 @@
 """The command line: it parses, calls and prints. The package's names load only when called."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ import typer
 from typer import Option
 
 import vidglean as vg
-from vidglean.cli import jobs, stages
+from vidglean.cli import dataset, jobs, stages
 from vidglean.errors import InputError
 
 app = typer.Typer(
@@ -19,7 +20,11 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (jobs.demo, jobs.run, stages.discover, stages.track, stages.learn, stages.detect):
+for command in (
+    *(jobs.demo, jobs.run),
+    *(stages.discover, stages.track, stages.learn, stages.detect),
+    *(dataset.review, dataset.export, dataset.evaluate),
+):
     app.command()(command)
 
 
@@ -42,6 +47,8 @@ def about(
 def main() -> None:
     # The matrices are small, and idle BLAS threads spin on the core that decodes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A file's name may be any bytes.
     try:
         app()
     except InputError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from vidglean import Detections, Model, Report
+    from vidglean import Detections, Evaluation, Exported, Model, Report
     from vidglean.data.frames import Frame
 
 NOTHING_MOVES = "Nothing was seen to move. To follow an object all the same, give --box X,Y,W,H."
@@ -71,3 +71,39 @@ def show_report(report: "Report") -> None:
         f"{counted(len(report.objects), 'object')} in {report.seconds:.1f} s. "
         f"In {report.folder}: boxes.csv, masks/, models/, preview.mp4, report.json"
     )
+    if report.dataset is not None:
+        show_exported(report.dataset)
+    print(f"To check or draw boxes, open {report.folder / 'review.html'}")
+
+
+def show_exported(result: "Exported") -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    splits = sorted(result.images)
+    table = Table("", *(splits if result.split_by else ["all"]), box=None)
+    table.add_row("images", *(str(result.images[split]) for split in splits))
+    for name in result.classes[:MOST_ROWS]:
+        table.add_row(Text(f"{name} boxes"), *(str(result.boxes[split, name]) for split in splits))
+    Console().print(table)
+    for count, noun, fate in (
+        (result.lost, "frame", "left out, where an object was lost (--keep-lost keeps them)"),
+        (result.between, "frame", "left out between training and validation"),
+        (result.thinned, "frame", "left out as near duplicates"),
+        (result.outside, "box", "left out, being outside the frame"),
+        (result.unmasked, "box", "with no mask that fits, outlined as a rectangle"),
+    ):
+        if count:
+            print(counted(count, noun), fate)
+    if untrained := [name for name in result.classes if not result.boxes["train", name]]:
+        print(f"Training has no box of: {', '.join(untrained)}. Add video, or lower --val.")
+    split = f", split by {result.split_by}" if result.split_by else ", with nothing held out"
+    print(f"The data set is in {result.folder}{split}")
+
+
+def show_evaluation(result: "Evaluation") -> None:
+    names = "precision", "recall", "F1", "AP", "AP50", "AP75", "IDF1"
+    print("  ".join(f"{name:>6}" for name in names))
+    print("  ".join(f"{v:>{max(len(name), 6)}.3f}" for name, v in zip(names, result, strict=False)))
+    print(f"{result.right} right of {counted(result.found, 'box')} found; {result.true} are true")

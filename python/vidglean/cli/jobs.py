@@ -1,17 +1,19 @@
 """The commands that do the whole job."""
 
 from pathlib import Path
+from typing import Annotated
+
+from typer import Option
 
 import vidglean as vg
 from vidglean.cli import display, options
 from vidglean.cli.display import progress_bar
-from vidglean.cli.options import MethodChoice
+from vidglean.cli.options import FormatChoice, MethodChoice
 from vidglean.io.atomic import refuse_to_overwrite
 
 
 def demo(output: options.Folder = Path("vidglean-demo")) -> None:
     """Do `run` on a generated scene, and score the result."""
-    from vidglean.data.agreement import agreement
     from vidglean.io.encoder import write_video
 
     scene = vg.Scene()
@@ -20,7 +22,7 @@ def demo(output: options.Folder = Path("vidglean-demo")) -> None:
     truth = scene.truth()
     vg.write_boxes(output / "truth.csv", truth)
     display.show_report(report)
-    precision, recall, f1 = agreement(report.detections, truth)
+    precision, recall, f1 = vg.evaluate(report.detections, truth)[:3]
     print(f"Against the scene's truth: f1 {f1:.2f}, precision {precision:.2f}, recall {recall:.2f}")
 
 
@@ -30,6 +32,9 @@ def run(
     box: options.Box = None,
     at: options.At = None,
     boxes: options.Keys = None,
+    format: Annotated[
+        FormatChoice | None, Option(help="Also export a data set, into DIR/dataset.")
+    ] = None,
     method: options.Method = MethodChoice.default,
     start: options.Start = 0,
     stop: options.Stop = None,
@@ -37,8 +42,10 @@ def run(
 ) -> None:
     """Discover objects, or follow --box, and learn a model of each."""
     if boxes is not None:
-        refuse_to_overwrite(output / "boxes.csv", boxes)
+        for written in ("boxes.csv", "boxes.csv.partial", "dataset/gt/gt.txt"):
+            refuse_to_overwrite(output / written, boxes)
     clip, hint = vg.Video(video, start, stop, step), options.hint(box, boxes)
+    name = None if format is None else format.value
     display.show_report(
-        vg.run(clip, output, hint, at=at, method=method.value, progress=progress_bar)
+        vg.run(clip, output, hint, at=at, format=name, method=method.value, progress=progress_bar)
     )

@@ -15,6 +15,20 @@ class MethodChoice(StrEnum):
     paper = "paper"
 
 
+class FormatChoice(StrEnum):
+    coco = "coco"
+    yolo = "yolo"
+    voc = "voc"
+    mot = "mot"
+    cvat = "cvat"
+
+
+class SplitChoice(StrEnum):
+    auto = "auto"
+    video = "video"
+    time = "time"
+
+
 class MeasureChoice(StrEnum):
     error = "error"
     distance = "distance"
@@ -55,4 +69,4 @@ def hint(
         raise InputError("give --box or --boxes, not both")
     if box:
         return [_parse_box(text) for text in box]
-    return vg.read_boxes(keys) if keys else None
+    return vg.read_boxes(keys, repeated_ids=False) if keys else None
