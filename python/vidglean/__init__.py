@@ -26,10 +26,10 @@ if TYPE_CHECKING:
     from vidglean.learning.model import Model as Model
     from vidglean.learning.protocols import Finder as Finder
     from vidglean.learning.protocols import Learner as Learner
-    from vidglean.pipeline import detect as detect
-    from vidglean.pipeline import discover as discover
-    from vidglean.pipeline import learn as learn
-    from vidglean.pipeline import track as track
+    from vidglean.pipeline.detection import detect as detect
+    from vidglean.pipeline.discovery import discover as discover
+    from vidglean.pipeline.learning import learn as learn
+    from vidglean.pipeline.tracking import track as track
     from vidglean.primitives.component_tree import ComponentTree as ComponentTree
     from vidglean.primitives.component_tree import component_tree as component_tree
     from vidglean.primitives.connectivity import connection_probability as connection_probability
@@ -56,7 +56,10 @@ else:
         "learning.features": ["Pyramid"],
         "learning.model": ["Model"],
         "learning.protocols": ["Finder", "Learner"],
-        "pipeline": ["detect", "discover", "learn", "track"],
+        "pipeline.detection": ["detect"],
+        "pipeline.discovery": ["discover"],
+        "pipeline.learning": ["learn"],
+        "pipeline.tracking": ["track"],
         "primitives.component_tree": ["ComponentTree", "component_tree"],
         "primitives.connectivity": ["connection_probability"],
         "primitives.cooccurrence": ["CooccurrenceCounter"],

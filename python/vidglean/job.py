@@ -9,7 +9,6 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
-from vidglean import pipeline
 from vidglean.data.detections import Detections
 from vidglean.dataset import Exported, export, review
 from vidglean.errors import InputError
@@ -22,6 +21,9 @@ from vidglean.learning.learner import PcaLearner
 from vidglean.learning.model import Model
 from vidglean.learning.protocols import Learner
 from vidglean.method import Method
+from vidglean.pipeline.discovery import discover
+from vidglean.pipeline.learning import learn_each
+from vidglean.pipeline.tracking import track
 from vidglean.progress import Progress, unwatched
 from vidglean.views.preview import write_preview
 
@@ -83,11 +85,9 @@ def run(
     # An earlier run's results stay whole until this one has found its objects.
     with keeping_partial(folder / BOXES), masks.replacing(clip.path) as draft:
         if box is None:
-            found = pipeline.discover(clip, method=method, masks=draft.path, progress=progress)
+            found = discover(clip, method=method, masks=draft.path, progress=progress)
         else:
-            found = pipeline.track(
-                clip, box, at=at, method=method, masks=draft.path, progress=progress
-            )
+            found = track(clip, box, at=at, method=method, masks=draft.path, progress=progress)
         _remove_earlier_run(folder)
     write_boxes(folder / BOXES, found)
     objects = _learn_all(clip, found, method, folder, progress)
@@ -97,9 +97,7 @@ def run(
     exported = None
     if format is not None and len(found):
         polygons = masks.path if outlined else None
-        exported = export(
-            clip, found, folder / DATASET, format, masks=polygons, progress=progress
-        )
+        exported = export(clip, found, folder / DATASET, format, masks=polygons, progress=progress)
 
     report = Report(folder, found, objects, time.perf_counter() - began, exported)
     _write_report(report, clip, method)
@@ -127,7 +125,7 @@ def _learn_all(
         id: PcaLearner(own.label[0] or f"object {id}", method) for id, own in rows.items()
     }
     objects = []
-    for id, model in pipeline.learn_each(clip, found, learners, progress) if rows else ():
+    for id, model in learn_each(clip, found, learners, progress) if rows else ():
         own, name = rows[id], f"{MODELS}/{id}.vgm"
         model.save(folder / name)
         first, last = own.frame[[0, -1]].tolist()

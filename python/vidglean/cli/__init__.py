@@ -10,7 +10,7 @@ import typer
 from typer import Option
 
 import vidglean as vg
-from vidglean.cli import dataset, jobs, stages
+from vidglean.cli import dataset, jobs, models, stages
 from vidglean.errors import InputError
 
 app = typer.Typer(
@@ -20,11 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    *(jobs.demo, jobs.run),
-    *(stages.discover, stages.track, stages.learn, stages.detect),
-    *(dataset.review, dataset.export, dataset.evaluate),
-):
+for command in (*jobs.COMMANDS, *stages.COMMANDS, *models.COMMANDS, *dataset.COMMANDS):
     app.command()(command)
 
 

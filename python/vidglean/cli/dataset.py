@@ -92,3 +92,6 @@ def evaluate(
         print(json.dumps(result._asdict()))
     else:
         display.show_evaluation(result)
+
+
+COMMANDS = review, export, evaluate

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from vidglean import Detections, Evaluation, Exported, Model, Report
+    from vidglean import Detections, Evaluation, Exported, Report
     from vidglean.data.frames import Frame
 
 NOTHING_MOVES = "Nothing was seen to move. To follow an object all the same, give --box X,Y,W,H."
@@ -36,14 +36,6 @@ def show_found(found: "Detections", output: Path, if_none: str = "") -> None:
     print(f"{counted(len(found), 'box')} of {objects} in {output}", file=file)
     if not len(found):
         print(if_none, file=file)
-
-
-def show_model(model: "Model", output: Path) -> None:
-    print(f"The model is in {output}")
-    print(
-        f"On frames held out of training it finds the object in {model.check.recall:.0%}, "
-        f"with {model.check.false_boxes:.2f} other boxes a frame."
-    )
 
 
 def show_report(report: "Report") -> None:

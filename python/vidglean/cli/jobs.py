@@ -49,3 +49,6 @@ def run(
     display.show_report(
         vg.run(clip, output, hint, at=at, format=name, method=method.value, progress=progress_bar)
     )
+
+
+COMMANDS = demo, run

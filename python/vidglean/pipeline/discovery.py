@@ -1,0 +1,39 @@
+"""From a video to the objects that move in it."""
+
+from vidglean.data.detections import Detections
+from vidglean.discovery import discover as discovery
+from vidglean.io.atomic import PathLike
+from vidglean.io.video import Source, Video
+from vidglean.method import Method
+from vidglean.pipeline.collection import collect
+from vidglean.progress import Progress, unwatched
+
+
+def discover(
+    video: Source,
+    *,
+    method: Method = "default",
+    masks: PathLike | None = None,
+    start: int | None = None,
+    stop: int | None = None,
+    step: int | None = None,
+    progress: Progress = unwatched,
+) -> Detections:
+    """Find the objects that move, with no hint.
+
+    Parameters
+    ----------
+    video
+        A video file, a folder of images, a sequence of grey or BGR uint8 arrays, or a `Video`.
+    method
+        "paper" runs the stage as its paper describes it.
+    masks
+        A folder that gets a PNG for each frame with an object, whose pixels are the ids.
+    start, stop, step
+        The frames to read, as in a `range`. Frames keep their numbers in the source.
+    progress
+        Wraps each pass over the frames; `tqdm.tqdm` will do.
+    """
+    clip = Video(video, start, stop, step)
+    frames = progress(clip, "Discovering", clip.length_hint)
+    return collect(clip, frames, lambda good: discovery.discover(good, clip.rate, method), masks)
