@@ -54,7 +54,7 @@ class Scene(Sequence[Image]):
         rng = np.random.default_rng(seed)
         self._vehicles = [_vehicle(rng, size, number) for number in range(vehicles)]
         ground = size[0] + 2 * CAMERA_SWAY, size[1] + 2 * CAMERA_SWAY
-        self._ground = _clutter(rng, ground, (105, 125, 120), contrast=24, largest=22)
+        self._ground = _clutter(rng, ground, (125, 145, 145), contrast=38, largest=14)
 
     def __len__(self) -> int:
         return self._frames
@@ -104,9 +104,11 @@ class Scene(Sequence[Image]):
 
 
 def _vehicle(rng: np.random.Generator, size: Size, number: int) -> Vehicle:
-    hue = np.array([[[(number * 67 + rng.integers(20)) % 180, 190, 190]]], np.uint8)
+    hue = np.array([[[(number * 67 + rng.integers(20)) % 180, 220, 215]]], np.uint8)
     colour = cv2.cvtColor(hue, cv2.COLOR_HSV2BGR).ravel().tolist()
-    paint = _clutter(rng, VEHICLE_SIZE, colour, contrast=75, largest=6)
+    paint = _clutter(rng, VEHICLE_SIZE, colour, contrast=50, largest=8)
+    for window in ([(40, 6), (47, 4), (47, 31), (40, 29)], [(10, 5), (14, 7), (14, 28), (10, 30)]):
+        cv2.fillConvexPoly(paint, np.array(window), (50, 35, 30), cv2.LINE_AA)
     room = np.maximum(np.divide(size, 2) - VEHICLE_SIZE[0] / 2, 10)
     radii = room * rng.uniform(0.5, 1, 2)
     centre = np.divide(size, 2) + (room - radii) * rng.uniform(-1, 1, 2)

@@ -18,7 +18,6 @@ from vidglean.discovery.grouping import NO_GROUP, Grouping, Groups
 from vidglean.discovery.parts import Parts
 from vidglean.discovery.sift_parts import SiftParts
 
-SAMPLES_PER_SECOND = 5
 MAX_SAMPLES = 300
 """Matching slows as parts pile up, so a long video is taken as sequences of about a minute."""
 MIN_VISIBLE_PARTS = 3
@@ -27,38 +26,21 @@ PART_RADIUS = 3
 MASK_SIDE = 64
 
 
-def find_constellations(frames: Iterable[Frame], rate: float) -> Iterator[Sighting]:
-    stride = max(round(rate / SAMPLES_PER_SECOND), 1)
+def find_constellations(frames: Iterable[Frame]) -> Iterator[Sighting]:
     first_id = 1
-    for _, sequence in itertools.groupby(
-        enumerate(frames), lambda item: item[0] // (stride * MAX_SAMPLES)
-    ):
+    for _, sequence in itertools.groupby(enumerate(frames), lambda item: item[0] // MAX_SAMPLES):
         source = SiftParts()
-        samples: list[tuple[list[int], Parts]] = []
-        for place, frame in sequence:
-            if place % stride == 0:
-                size = boxes.size_of(frame.image)
-                samples.append(([], source.observe(frame.image)))
-            samples[-1][0].append(frame.number)
+        seen = [(number, boxes.size_of(image), source.observe(image)) for _, (number, image) in sequence]
         groups = Grouping()(source.counter.pairs())
-
-        sampled = (_locate(numbers[0], parts, groups, first_id, size) for numbers, parts in samples)
-        pairs = itertools.pairwise(itertools.chain(sampled, [{}]))
-        for (numbers, _), (here, following) in zip(samples, pairs, strict=True):
-            yield from here.values()
-            for step, number in enumerate(numbers[1:], 1):
-                for id in sorted(here.keys() & following.keys()):
-                    yield _between(here[id], following[id], step / stride)._replace(frame=number)
+        for number, size, parts in seen:
+            yield from _locate(number, size, parts, groups, first_id)
         first_id += len(np.unique(groups.group))
 
 
-def _locate(
-    frame: int, parts: Parts, groups: Groups, first_id: int, size: Size
-) -> dict[int, Sighting]:
+def _locate(frame: int, size: Size, parts: Parts, groups: Groups, first_id: int) -> Iterator[Sighting]:
     """The box around each group's visible parts, scored by the share of them that is visible."""
     group_of = groups.of(parts.ids)
     members = np.bincount(groups.group)
-    sightings = {}
     for group, visible in enumerate(np.bincount(group_of[group_of != NO_GROUP]).tolist()):
         if visible >= MIN_VISIBLE_PARTS:
             keypoints = parts.keypoints[group_of == group]
@@ -67,16 +49,10 @@ def _locate(
             )
             box = boxes.clip(boxes.from_corners(squares[:, :2].min(0), squares[:, 2:].max(0)), size)
             id, score = first_id + group, visible / members[group]
-            sightings[id] = Sighting(frame, id, boxes.as_box(box), score, mask=_hull(squares, box))
-    return sightings
+            yield Sighting(frame, id, boxes.as_box(box), score, mask=_hull(squares, box))
 
 
 def _hull(squares: Floats, box: Floats) -> Image:
     corners = squares[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2)
     hull = cv2.convexHull(((corners - box[:2]) / box[2:] * MASK_SIDE).astype(np.int32))
     return cv2.fillConvexPoly(np.zeros((MASK_SIDE, MASK_SIDE), np.uint8), hull, 255)
-
-
-def _between(first: Sighting, second: Sighting, share: float) -> Sighting:
-    box = (1 - share) * np.array(first.box) + share * np.array(second.box)
-    return (first if share < 0.5 else second)._replace(box=boxes.as_box(box))

@@ -5,18 +5,28 @@ from collections.abc import Iterable, Iterator
 from vidglean.data.detections import Sighting
 from vidglean.data.frames import Frame
 from vidglean.discovery.constellations import find_constellations
-from vidglean.discovery.foreground import find_foreground
+from vidglean.discovery.foreground import WINDOW, find_foreground
 from vidglean.discovery.identities import identify
+from vidglean.discovery.linking import link
 from vidglean.discovery.motion import measure_motion
 from vidglean.discovery.objects import find_blobs
+from vidglean.discovery.sampling import sampled
 from vidglean.discovery.still_camera import subtract_still_background
 from vidglean.method import Method, is_paper
 from vidglean.streams import read_ahead
 
+PAPER_RATE = 5
+DEFAULT_RATE = 30
+"""Samples a second. Between frames that are any closer, slow objects move too little to be seen."""
+
 
 def discover(frames: Iterable[Frame], rate: float, method: Method) -> Iterator[Sighting]:
     """The objects in frames that come at `rate` a second, in the order of the frames."""
-    if is_paper(method):
-        return find_constellations(frames, rate)
-    motions = read_ahead(measure_motion(frames), depth=32)
-    return identify(find_blobs(subtract_still_background(find_foreground(motions))))
+    search, wanted = (find_constellations, PAPER_RATE) if is_paper(method) else (_find_movers, DEFAULT_RATE)
+    return sampled(search, frames, stride=max(round(rate / wanted), 1))
+
+
+def _find_movers(frames: Iterable[Frame]) -> Iterator[Sighting]:
+    motions = read_ahead(measure_motion(frames), depth=WINDOW)
+    foregrounds = subtract_still_background(find_foreground(motions))
+    return identify(link(find_blobs(foregrounds)))

@@ -13,13 +13,12 @@ from vidglean.arrays import Bools, Floats, Image, Ints, look_up
 from vidglean.discovery.motion import Motion, Step, sample
 
 SPACING = 4
-LEAST_CORNER = 1.5
+LEAST_CORNER = 2.5
 """The root of the smaller eigenvalue of the gradients, in grey levels."""
-# A point ends where the two flows disagree, or at a motion boundary (Sundaram et al., 2010).
-# The limits are squared pixels, and grow by a share of the squared flow.
+# A point ends where the two flows disagree (Sundaram et al., 2010): by more than this many squared
+# pixels, plus a share of its squared flow.
 ROUND_TRIP_LIMIT = 0.5
-BOUNDARY_LIMIT = 0.01
-SHARE_OF_FLOW = 0.01
+SHARE_OF_FLOW = 0.02
 
 
 class Points(NamedTuple):
@@ -31,20 +30,23 @@ class Points(NamedTuple):
     """(n, 2): the motion against the scenery since the point began."""
 
 
+NO_POINTS = Points(np.empty(0, np.int64), *np.empty((2, 0, 2), np.float32))
+
+
 class PointFollower:
     def __init__(self) -> None:
-        nowhere = np.empty((0, 2), np.float32)
-        self._points = Points(np.empty(0, np.int64), nowhere, nowhere)
+        self._points = NO_POINTS
         self._forward: Step | None = None
         self._count = 0
 
     def follow(self, motion: Motion) -> Points:
         """The points of the next frame."""
-        ids, xy, drift = self._points
+        ids, xy, drift = NO_POINTS
         if self._forward is not None and motion.backward is not None:
+            ids, xy, drift = self._points
             moved = sample(self._forward.by_flow, xy)
             drift = drift + moved - sample(self._forward.by_camera, xy)
-            alive = _survives(xy, moved, self._forward, motion.backward)
+            alive = _survives(xy, moved, motion.backward)
             ids, xy, drift = ids[alive], moved[alive], drift[alive]
         new = _free_corners(motion.picture.grey, xy)
         new_ids = self._count + np.arange(len(new))
@@ -80,23 +82,12 @@ def _square(vectors: Floats) -> Floats:
     return vectors[:, 0] ** 2 + vectors[:, 1] ** 2
 
 
-def _survives(xy: Floats, moved: Floats, forward: Step, backward: Step) -> Bools:
-    allowance = SHARE_OF_FLOW * _square(moved - xy)
+def _survives(xy: Floats, moved: Floats, backward: Step) -> Bools:
     round_trip = _square(sample(backward.by_flow, moved) - xy)
-    stretch = sum(
-        _square(
-            (sample(forward.by_flow, xy + unit) - sample(forward.by_flow, xy - unit)) / 2 - unit
-        )
-        for unit in np.eye(2, dtype=np.float32)
-    )
     height, width = backward.neighbour.shape
     x, y = moved.T
     inside: Bools = (x >= 1) & (y >= 1) & (x <= width - 2) & (y <= height - 2)
-    return (
-        inside
-        & (round_trip < ROUND_TRIP_LIMIT + 2 * allowance)
-        & (stretch < BOUNDARY_LIMIT + allowance)
-    )
+    return inside & (round_trip < ROUND_TRIP_LIMIT + SHARE_OF_FLOW * _square(moved - xy))
 
 
 def _free_corners(grey: Image, taken: Floats) -> Floats:

@@ -1,79 +1,68 @@
-"""Gives the blobs of one object one id, by the parts that they share and where they are."""
+"""Step 7: numbers the objects that last, and scores their boxes."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from vidglean.arrays import Floats
 from vidglean.data import boxes
 from vidglean.data.detections import Sighting
+from vidglean.discovery.linking import Track
+from vidglean.discovery.motion import Picture
 from vidglean.discovery.objects import Blob
+from vidglean.discovery.recall import Memory, describe
 from vidglean.streams import windows
 
-PATIENCE = 15
-"""Frames for which an object that is not seen is still expected."""
-LEAST_AFFINITY = 0.15
-INERTIA = 0.7
-LEAST_SIGHTINGS = 5
-"""Within `PATIENCE` frames of its first, or the object was a flicker."""
+WINDOW = 30
+LEAST_SUPPORT = 7
+LEAST_SIGHTINGS = 6
+"""With that support, within a window or two. With fewer, the object was a flicker."""
+HALF_SURE_SUPPORT = 10
+NEIGHBOURS = 10
+"""Frames each way, against whose boxes the steadiness of a box's size is judged."""
+RECALL=1
 
-
-@dataclass(eq=False)
-class Track:
-    blob: Blob
-    velocity: Floats
-    unseen: int = 0
-    id: int = 0
-
-    def expected_box(self) -> Floats:
-        return self.blob.box + np.r_[self.velocity * (self.unseen + 1), 0, 0]
-
-    def advance(self, blob: Blob) -> None:
-        step = (boxes.centres(blob.box) - boxes.centres(self.blob.box)) / (self.unseen + 1)
-        self.velocity = INERTIA * self.velocity + (1 - INERTIA) * step
-        self.blob, self.unseen = blob, -1
-
-
-def identify(frames: Iterable[tuple[int, list[Blob]]]) -> Iterator[Sighting]:
-    count = 0
-    for window, own in windows(_link(frames), PATIENCE, PATIENCE):
-        sightings = Counter(track for _, seen in window for track in seen)
-        for number, seen in window[own.start : own.stop]:
-            for track in seen:
-                if not track.id and sightings[track] >= LEAST_SIGHTINGS:
-                    track.id = count = count + 1
-            for track, blob in sorted(seen.items(), key=lambda item: item[0].id):
-                if track.id:
-                    yield Sighting(
-                        number, track.id, boxes.as_box(blob.box), blob.score, mask=blob.mask
-                    )
-
-
-def _link(frames: Iterable[tuple[int, list[Blob]]]) -> Iterator[tuple[int, dict[Track, Blob]]]:
-    tracks: list[Track] = []
-    for number, blobs in frames:
-        track_of = {
-            row: tracks[column]
-            for row, column in boxes.best_pairs(_affinity(blobs, tracks), LEAST_AFFINITY)
+def identify(frames: Iterable[tuple[Picture, dict[Track, Blob]]]) -> Iterator[Sighting]:
+    ids: WeakKeyDictionary[Track, int] = WeakKeyDictionary()
+    memory, count, shot = Memory(), 0, 0
+    for window, own in windows(frames, WINDOW, WINDOW):
+        courses: dict[Track, dict[int, Blob]] = defaultdict(dict)
+        for place, (_, seen) in enumerate(window):
+            for track, blob in seen.items():
+                courses[track][place] = blob
+        supported = {
+            track: [place for place, blob in course.items() if blob.support >= LEAST_SUPPORT]
+            for track, course in courses.items()
         }
-        for row, blob in enumerate(blobs):
-            if row not in track_of:
-                track_of[row] = Track(blob, np.zeros(2))
-                tracks.append(track_of[row])
-            track_of[row].advance(blob)
-        for track in tracks:
-            track.unseen += 1
-        tracks = [track for track in tracks if track.unseen <= PATIENCE]
-        yield number, {track_of[row]: blob for row, blob in enumerate(blobs)}
+        for place in own:
+            picture, seen = window[place]
+            if picture.shot != shot:
+                memory, shot = Memory(), picture.shot
+            for track in seen:
+                if track not in ids and len(places := supported[track]) >= LEAST_SIGHTINGS:
+                    views = [describe(window[at][0], courses[track][at]) for at in (places[len(places) // 3], places[2*len(places)//3])]
+                    present = {id for other, id in ids.items() if max(courses.get(other, [-1])) >= place}
+                    known = RECALL and memory.recall(views, present)
+                    count += not known
+                    for other in [other for other, id in ids.items() if id == known]:
+                        del ids[other]
+                    ids[track] = known or count
+                    memory.remember(ids[track], np.concatenate(views))
+                elif track in ids and place == own.start:
+                    memory.remember(ids[track], describe(picture, seen[track]))
+            zoom = np.tile(np.divide(picture.full_size, boxes.size_of(picture.grey)), 2)
+            for track in sorted(seen.keys() & ids.keys(), key=ids.__getitem__):
+                box, mask, *_ = seen[track]
+                score = _score(courses[track], place)
+                yield Sighting(picture.number, ids[track], boxes.as_box(box * zoom), score, mask=mask)
 
 
-def _affinity(blobs: list[Blob], tracks: list[Track]) -> Floats:
-    """The overlap with the expected box, plus that of the sets of parts."""
-    table = boxes.overlaps([blob.box for blob in blobs], [track.expected_box() for track in tracks])
-    for row, column in np.argwhere(table > 0):
-        now, before = blobs[row].parts, tracks[column].blob.parts
-        shared = len(np.intersect1d(now, before, assume_unique=True))
-        table[row, column] += shared / (len(now) + len(before) - shared)
-    return table
+def _score(course: dict[int, Blob], place: int) -> float:
+    """A box is sure if many grouped parts hold it up, and its size is that of the boxes around it."""
+    blob = course[place]
+    around = [course[at].box[2:] for at in range(place - NEIGHBOURS, place + NEIGHBOURS + 1) if at in course]
+    steadiness = (np.minimum(around, blob.box[2:]) / np.maximum(around, blob.box[2:])).prod(1).mean()
+    FE.append((blob.support,len(blob.parts),steadiness,len(around),(blob.mask>=128).mean(),blob.box[2:].prod(),np.abs(blob.mask/127.5-1).mean()))
+    return float(steadiness * (blob.support + 1) / (blob.support + HALF_SURE_SUPPORT))
+FE=[]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vidglean.arrays import Array, Floats, Image
+from vidglean.arrays import Array, Floats, Image, Ints
 from vidglean.data.boxes import Size, size_of
 from vidglean.data.frames import Frame, resize, shrunk_size
 
@@ -21,6 +21,8 @@ CAMERA_TOLERANCE = 0.5
 CAMERA_TRIALS = 300
 FINEST = 1
 VARIATIONAL = 2
+LEAST_LIKENESS = 0.25
+"""The correlation of detail along the flow, below which there was a cut between two frames."""
 
 
 class Picture(NamedTuple):
@@ -30,6 +32,8 @@ class Picture(NamedTuple):
     full_size: Size
     image: Image
     grey: Image
+    shot: int
+    """The number of cuts before it."""
 
 
 class Step(NamedTuple):
@@ -55,17 +59,9 @@ def measure_motion(frames: Iterable[Frame]) -> Generator[Motion]:
     dis.setVariationalRefinementIterations(VARIATIONAL)
     previous = None
     for frame in frames:
-        current = Motion(_shrink(frame))
+        current = Motion(_shrink(frame, previous.picture.shot if previous else 0))
         if previous is not None:
-            before, after = previous.picture.grey, current.picture.grey
-            grid = pixel_grid(size_of(after))
-            forward = grid + dis.calc(before, after, None)  # type: ignore[call-overload]
-            backward = grid + dis.calc(after, before, None)  # type: ignore[call-overload]
-            camera = _fit_camera(grid, forward)
-            previous.forward = Step(forward, cv2.perspectiveTransform(grid, camera), after)
-            current.backward = Step(
-                backward, cv2.perspectiveTransform(grid, cv2.invert(camera)[1]), before
-            )
+            _connect(previous, current, dis)
             yield previous
         previous = current
     if previous is not None:
@@ -82,17 +78,48 @@ def sample(image: Array, places: Floats) -> Array:
     return result
 
 
+def at_pixels(xy: Floats) -> tuple[Ints, Ints]:
+    """Indexes an image at (n, 2) places."""
+    x, y = xy.round().astype(int).T
+    return y, x
+
+
+def detail(grey: Image) -> Floats:
+    """The picture band-passed, at half size. Changes of light leave its pattern alone."""
+    half = resize(grey, (grey.shape[1] // 2, grey.shape[0] // 2))
+    return half - cv2.boxFilter(half, cv2.CV_32F, (3, 3))
+
+
 @functools.lru_cache(4)
 def pixel_grid(size: Size) -> Floats:
     """(h, w, 2): the x and y of each pixel."""
     return np.dstack(tuple(np.indices(size[::-1], np.float32)[::-1]))
 
 
-def _shrink(frame: Frame) -> Picture:
+def _shrink(frame: Frame, shot: int) -> Picture:
     size = size_of(frame.image)
     width, height = shrunk_size(size, (WORKING_PIXELS / (size[0] * size[1])) ** 0.5)
     image = resize(frame.image, (max(width, MIN_SIDE), max(height, MIN_SIDE)))
-    return Picture(frame.number, size, image, cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
+    return Picture(frame.number, size, image, cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), shot)
+
+
+def _connect(first: Motion, second: Motion, dis: cv2.DISOpticalFlow) -> None:
+    """Give two frames their steps to each other, or put a cut between them."""
+    before, after = first.picture.grey, second.picture.grey
+    grid = pixel_grid(size_of(after))
+    forward = grid + dis.calc(before, after, None)  # type: ignore[call-overload]
+    if _likeness(before, sample(after, forward)) < LEAST_LIKENESS:
+        second.picture = second.picture._replace(shot=first.picture.shot + 1)
+        return
+    backward = grid + dis.calc(after, before, None)  # type: ignore[call-overload]
+    camera = _fit_camera(grid, forward)
+    first.forward = Step(forward, cv2.perspectiveTransform(grid, camera), after)
+    second.backward = Step(backward, cv2.perspectiveTransform(grid, cv2.invert(camera)[1]), before)
+
+
+def _likeness(first: Image, second: Image) -> float:
+    a, b = detail(first), detail(second)
+    return float(np.vdot(a, b) / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-9))
 
 
 def _fit_camera(here: Floats, there: Floats) -> Array:

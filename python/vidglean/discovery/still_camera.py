@@ -1,74 +1,48 @@
-"""Where the camera stands still, the scenery can be seen without the objects, and subtracted.
+"""Step 5: where the camera stands still, the scenery can be seen without the objects.
 
-That finds what is too small, slow or fast for the flow, and gives sharper masks.
+Subtracting it finds what is too small, slow or fast for the flow, and what has stopped.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator
 
-import cv2
 import numpy as np
 
-from vidglean.arrays import Floats, Image
-from vidglean.discovery.foreground import Foreground, at_pixels
+from vidglean.arrays import Array, Image
+from vidglean.discovery.background import Background, detail_signs, quantile, same_view
+from vidglean.discovery.foreground import Foreground
+from vidglean.discovery.motion import Picture, at_pixels
 from vidglean.streams import windows
 
 WINDOW = 60
-MARGIN = 60
-SAMPLES = 21
-STRONG_DETAIL = 3
-STILL_AGREEMENT = 0.8
-DIFFERENCE = 22
-SHADOW_LOW = 0.35
-CHROMA = 12
-CORNER = 4
-CLOSE = 5
-HULL = 1
-MINAREA = 30
+LOOKAHEAD = 60
+STRIDE = 6
+"""Frames between the samples of the scenery."""
+MEMORY = 80
+"""Samples. An object that stays for over half of them becomes scenery."""
+USED_SAMPLES = 21
+LEAST_SAMPLES = 5
+MOST=.9
+TRAVEL=2
 
 
 def subtract_still_background(scenes: Iterable[Foreground]) -> Iterator[Foreground]:
-    for window, own in windows(scenes, WINDOW, MARGIN):
-        chosen = [
-            window[i] for i in np.unique(np.linspace(0, len(window) - 1, SAMPLES).astype(int))
-        ]
-        background = Background(_median([scene.picture.image for scene in chosen]))
-        still = (
-            np.median([background.agreement(scene.picture.grey) for scene in chosen])
-            > STILL_AGREEMENT
-        )
-        for place in own:
-            scene = window[place]
-            if still:
-                mask = background.subtract(scene)
-                scene = scene._replace(mask=mask, moving=mask[at_pixels(scene.xy)] > 0)
+    samples: deque[tuple[Picture, Array]] = deque(maxlen=MEMORY)
+    for window, own in windows(scenes, WINDOW, LOOKAHEAD):
+        newest = samples[-1][0].number if samples else -1
+        samples += ((scene.picture, detail_signs(scene.picture.grey)) for scene in window[::STRIDE] if scene.picture.number > newest)
+        reference = detail_signs(quantile(_spaced([scene.picture.grey for scene in window[own.start : own.stop]])))
+        alike = [picture.image for picture, signs in samples if same_view(reference, signs)]
+        if len(alike) < LEAST_SAMPLES or np.mean([same_view(reference,detail_signs(s.picture.grey)) for s in window[own.start:own.stop:4]])<MOST:
+            yield from window[own.start : own.stop]
+            continue
+        background = Background(_spaced(alike))
+        for scene in window[own.start : own.stop]:
+            if same_view(background.signs, detail_signs(scene.picture.grey)):
+                mask = background.subtract(scene.picture, scene.mask)
+                scene = scene._replace(mask=mask, moving=(mask[at_pixels(scene.xy)] >= 128)&(scene.travel>=TRAVEL if TRAVEL<99 else scene.moving))
             yield scene
 
 
-def _median(images: Sequence[Image]) -> Image:
-    return np.sort(np.stack(images, -1), kind="stable")[..., len(images) // 2].copy()
-
-
-def _detail(grey: Image) -> Floats:
-    levels = grey.astype(np.float32)
-    return cv2.blur(levels, (3, 3)) - cv2.blur(levels, (7, 7))
-
-
-class Background:
-    def __init__(self, image: Image) -> None:
-        self._image = image
-        self._grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-        self._detail = _detail(self._grey)
-
-    def agreement(self, grey: Image) -> float:
-        detail = _detail(grey)
-        strong = np.abs(self._detail) > STRONG_DETAIL
-        return float((detail[strong] * self._detail[strong] > 0).sum() / max(strong.sum(), 1))
-
-    def subtract(self, scene: Foreground) -> Image:
-        image, grey = scene.picture.image, scene.picture.grey
-        changed = np.maximum.reduce(cv2.split(cv2.absdiff(image, self._image))) > DIFFERENCE
-        changed = cv2.morphologyEx(
-            changed.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)
-        )
-        changed = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((CLOSE, CLOSE), np.uint8))
-        return changed * 255
+def _spaced(images: list[Image]) -> list[Image]:
+    return [images[i] for i in np.unique(np.linspace(0, len(images) - 1, USED_SAMPLES).astype(int))]
