@@ -20,6 +20,7 @@ add_library(vidglean STATIC
   cpp/src/matching/sketch_table.cpp
   cpp/src/mser.cpp
   cpp/src/neighbour_pairs.cpp
+  cpp/src/optical_flow.cpp
   cpp/src/part_index.cpp
   cpp/src/simd/sketch_kernels.cpp
   cpp/src/smoothing.cpp
@@ -65,6 +66,7 @@ if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
     cpp/bindings/hierarchy.cpp
     cpp/bindings/module.cpp
     cpp/bindings/mser.cpp
+    cpp/bindings/optical_flow.cpp
     cpp/bindings/part_index.cpp
     cpp/bindings/smoothing.cpp)
   target_link_libraries(_core PRIVATE vidglean)

@@ -88,5 +88,6 @@ void bind_connectivity(py::module_& module);
 void bind_smoothing(py::module_& module);
 void bind_channels(py::module_& module);
 void bind_correlation(py::module_& module);
+void bind_optical_flow(py::module_& module);
 
 }  // namespace vidglean::bindings

@@ -17,4 +17,5 @@ PYBIND11_MODULE(_core, module) {
   bind_smoothing(module);
   bind_channels(module);
   bind_correlation(module);
+  bind_optical_flow(module);
 }
