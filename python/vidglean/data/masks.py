@@ -13,6 +13,8 @@ from vidglean.data.frames import crop
 from vidglean.errors import InputError
 
 MAX_ID = 65535
+INSIDE = 128
+"""An object's mask is grey, so that it enlarges smoothly. From this level, it is the object."""
 
 
 def reframed(mask: Image, spanned: Floats, box: Floats) -> Image:
@@ -35,5 +37,5 @@ def paint(sightings: Iterable[Sighting], size: Size) -> Ints | None:
     for sighting, mask in sorted(masked, key=lambda pair: -boxes.areas(pair[0].box).item()):
         window = ids[boxes.pixel_window(sighting.box, size)]
         if window.size:
-            window[cv2.resize(mask, boxes.size_of(window)) >= 128] = sighting.id
+            window[cv2.resize(mask, boxes.size_of(window)) >= INSIDE] = sighting.id
     return ids

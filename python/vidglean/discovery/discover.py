@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from vidglean.data.detections import Sighting
 from vidglean.data.frames import Frame
 from vidglean.discovery.constellations import find_constellations
+from vidglean.discovery.evidence import frame_evidence
 from vidglean.discovery.foreground import WINDOW, find_foreground
 from vidglean.discovery.identities import identify
 from vidglean.discovery.linking import link
 from vidglean.discovery.motion import measure_motion
-from vidglean.discovery.objects import find_blobs
+from vidglean.discovery.blobs import find_blobs
 from vidglean.discovery.sampling import sampled
 from vidglean.discovery.still_camera import subtract_still_background
 from vidglean.method import Method, is_paper
@@ -27,6 +28,6 @@ def discover(frames: Iterable[Frame], rate: float, method: Method) -> Iterator[S
 
 
 def _find_movers(frames: Iterable[Frame]) -> Iterator[Sighting]:
-    motions = read_ahead(measure_motion(frames), depth=WINDOW)
-    foregrounds = subtract_still_background(find_foreground(motions))
+    measured = ((motion, frame_evidence(motion)) for motion in measure_motion(frames))
+    foregrounds = subtract_still_background(find_foreground(read_ahead(measured, depth=WINDOW)))
     return identify(link(find_blobs(foregrounds)))

@@ -1,4 +1,4 @@
-"""Step 2: how much each pixel seems to move by itself, averaged along the flow."""
+"""How much each pixel seems to move by itself, averaged along the flow."""
 
 import functools
 from collections.abc import Iterable, Iterator
@@ -8,15 +8,21 @@ import cv2
 import numpy as np
 
 from vidglean.arrays import Floats
-from vidglean.discovery.motion import Motion, Step, sample
+from vidglean.data.boxes import size_of
+from vidglean.discovery.motion import Motion, Step
+from vidglean.discovery.pictures import as_complex, sample, pixel_grid
 
 LEAST_UNIT = 0.3
 """Pixels a frame: the unit of motion, unless twice the frame's mean is more."""
 MOST_MOTION = 3
 """In units, so that one frame of bad flow does not outweigh its neighbours."""
-NOISE = 4
+NOISE = 8
 """Grey levels of difference between frames that mean nothing."""
 DECAY = 0.88
+SOME_GAIN = 0.07
+"""Enough for a part that is faster than the frame's mean."""
+CLEAR_GAIN = 0.18
+"""Enough for any part that is not at rest."""
 
 
 class Evidence(NamedTuple):
@@ -37,8 +43,8 @@ def frame_evidence(motion: Motion) -> Evidence:
     """The lesser of both directions: what an object covers or uncovers is wrong in only one."""
     steps = [step for step in (motion.backward, motion.forward) if step is not None]
     if not steps:
-        return Evidence(*np.zeros((2, *motion.picture.grey.shape), np.float32))
-    speed = functools.reduce(cv2.min, map(_speed, steps))
+        return Evidence(*np.zeros((2, *motion.picture.coarse.shape), np.float32))
+    speed = functools.reduce(cv2.min, (np.abs(as_complex(step.own)) for step in steps))
     unit = max(LEAST_UNIT, 2 * cv2.mean(speed)[0])
     gain = functools.reduce(cv2.min, (_gain(motion, step) for step in steps))
     return Evidence(np.minimum(speed * np.float32(1 / unit), MOST_MOTION), gain)
@@ -51,18 +57,20 @@ def running_average(frames: Iterable[tuple[Evidence, Step | None]]) -> Iterator[
         if average is None or step is None:
             average = own
         else:
-            average = own.mixed(Evidence(*(sample(plane, step.by_flow) for plane in average)), DECAY)
+            average = own.mixed(Evidence(*(sample(plane, step.places) for plane in average)), DECAY)
         yield average
 
 
-def _speed(step: Step) -> Floats:
-    return np.abs((step.by_flow - step.by_camera).view(np.complex64)[..., 0])
-
-
 def _gain(motion: Motion, step: Step) -> Floats:
+    here, there = motion.picture.grey, step.neighbour.grey
+    size = size_of(here)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    by_camera = cv2.warpPerspective(there, step.camera, size, None, flags, cv2.BORDER_REPLICATE)
+    by_flow = sample(there, pixel_grid(size) + cv2.resize(step.flow, size))
+    # Fine detail tells the two apart best, so the errors are shrunk and not the pictures.
     camera_error, flow_error = (
-        cv2.boxFilter(cv2.absdiff(motion.picture.grey, sample(step.neighbour, places)), cv2.CV_32F, (3, 3))
-        for places in (step.by_camera, step.by_flow)
+        cv2.resize(cv2.blur(cv2.absdiff(here, warped), (3, 3)), size_of(step.flow)).astype(np.float32)
+        for warped in (by_camera, by_flow)
     )
     gain: Floats = (camera_error - flow_error) / (camera_error + flow_error + NOISE)
     return gain

@@ -1,4 +1,4 @@
-"""Step 3: the default source of parts, which is corners followed by the flow.
+"""The default source of parts, which is corners followed by the flow.
 
 SIFT finds too few parts on objects that are fast, plain or turning.
 """
@@ -9,12 +9,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vidglean.arrays import Bools, Floats, Image, Ints, look_up
-from vidglean.discovery.motion import Motion, Step, sample
+from vidglean.arrays import Array, Bools, Floats, Image, Ints
+from vidglean.data.boxes import size_of
+from vidglean.discovery.motion import Motion, Step
+from vidglean.discovery.pictures import as_complex, at_points
 
 SPACING = 4
-LEAST_CORNER = 2.5
-"""The root of the smaller eigenvalue of the gradients, in grey levels."""
+LEAST_CORNER = 1.25
+"""Grey levels a pixel, in the direction of least change."""
 # A point ends where the two flows disagree (Sundaram et al., 2010): by more than this many squared
 # pixels, plus a share of its squared flow.
 ROUND_TRIP_LIMIT = 0.5
@@ -26,11 +28,13 @@ class Points(NamedTuple):
     """(n,), sorted."""
     xy: Floats
     """(n, 2)"""
-    drift: Floats
-    """(n, 2): the motion against the scenery since the point began."""
+    drift: Array
+    """(n,) complex: the motion against the scenery since the point began."""
+    earlier: Ints
+    """The places in the frame before of the first points. The rest are new."""
 
 
-NO_POINTS = Points(np.empty(0, np.int64), *np.empty((2, 0, 2), np.float32))
+NO_POINTS = Points(np.empty(0, int), np.empty((0, 2), np.float32), np.empty(0, np.complex64), np.empty(0, int))
 
 
 class PointFollower:
@@ -41,18 +45,23 @@ class PointFollower:
 
     def follow(self, motion: Motion) -> Points:
         """The points of the next frame."""
-        ids, xy, drift = NO_POINTS
+        ids, xy, drift, alive = NO_POINTS
         if self._forward is not None and motion.backward is not None:
-            ids, xy, drift = self._points
-            moved = sample(self._forward.by_flow, xy)
-            drift = drift + moved - sample(self._forward.by_camera, xy)
-            alive = _survives(xy, moved, motion.backward)
-            ids, xy, drift = ids[alive], moved[alive], drift[alive]
+            ids, xy, drift, _ = self._points
+            flow = at_points(self._forward.flow, xy)
+            drift = drift + as_complex(at_points(self._forward.own, xy))
+            xy = xy + flow
+            alive = np.flatnonzero(_survives(xy, flow, motion.backward))
+            ids, xy, drift = ids[alive], xy.take(alive, 0), drift[alive]
         new = _free_corners(motion.picture.grey, xy)
-        new_ids = self._count + np.arange(len(new))
+        self._points = Points(
+            np.concatenate([ids, self._count + np.arange(len(new))]),
+            np.concatenate([xy, new]),
+            np.concatenate([drift, np.zeros(len(new), np.complex64)]),
+            alive,
+        )
         self._count += len(new)
         self._forward = motion.forward
-        self._points = Points(np.r_[ids, new_ids], np.r_[xy, new], np.r_[drift, np.zeros_like(new)])
         return self._points
 
 
@@ -61,39 +70,45 @@ def net_speeds(points: Sequence[Points], place: int, span: int) -> tuple[Floats,
 
     Net motion, unlike that of one frame, cancels jitter, noise and waving leaves.
     """
-    ids, _, drift = points[place]
-    frames = np.zeros(len(ids), int)
-    ends = []
-    for others in (
-        points[max(place - span, 0) : place][::-1],
-        points[place + 1 : place + span + 1],
-    ):
-        end = drift.view(np.complex64)[:, 0]
-        for other in others:
-            there = look_up(other.ids, other.drift.view(np.complex64)[:, 0], ids, np.nan)
-            alive = ~np.isnan(there)
-            end = np.where(alive, there, end)
-            frames += alive
-        ends.append(end)
-    return np.abs(ends[1] - ends[0]) / np.maximum(frames, 1), frames
+    first, last = points[place].drift.copy(), points[place].drift.copy()
+    frames = np.zeros(len(first), int)
+    # Old points come first and keep their order, so each step keeps a prefix of those followed.
+    followed = np.arange(len(first))
+    for at in range(place, max(place - span, 0), -1):
+        followed = points[at].earlier[followed[: np.searchsorted(followed, len(points[at].earlier))]]
+        first[: len(followed)] = points[at - 1].drift[followed]
+        frames[: len(followed)] += 1
+    followed = np.arange(len(first))
+    for later in points[place + 1 : place + span + 1]:
+        followed = followed[later.earlier[: np.searchsorted(later.earlier, len(followed))]]
+        last[followed] = later.drift[: len(followed)]
+        frames[followed] += 1
+    return np.abs(last - first) / np.maximum(frames, 1), frames
 
 
-def _square(vectors: Floats) -> Floats:
-    return vectors[:, 0] ** 2 + vectors[:, 1] ** 2
+def corner_strength(grey: Image, cell: int) -> Floats:
+    """For each square cell, the change in grey a pixel, in the direction in which that is least."""
+    width, height = (side // cell for side in size_of(grey))
+    dx, dy = cv2.spatialGradient(grey[: cell * height, : cell * width])
+    xx, xy, yy = (
+        cv2.resize(cv2.multiply(a, b, scale=1 / 64, dtype=cv2.CV_32F), (width, height), interpolation=cv2.INTER_AREA)
+        for a, b in ((dx, dx), (dx, dy), (dy, dy))
+    )
+    strength: Floats = np.sqrt(np.abs((xx + yy) / 2 - cv2.magnitude((xx - yy) / 2, xy)))
+    return strength
 
 
-def _survives(xy: Floats, moved: Floats, backward: Step) -> Bools:
-    round_trip = _square(sample(backward.by_flow, moved) - xy)
-    height, width = backward.neighbour.shape
-    x, y = moved.T
+def _survives(xy: Floats, flow: Floats, backward: Step) -> Bools:
+    round_trip = np.abs(as_complex(flow + at_points(backward.flow, xy)))
+    width, height = size_of(backward.neighbour.grey)
+    x, y = xy.T
     inside: Bools = (x >= 1) & (y >= 1) & (x <= width - 2) & (y <= height - 2)
-    return inside & (round_trip < ROUND_TRIP_LIMIT + SHARE_OF_FLOW * _square(moved - xy))
+    return inside & (round_trip**2 < ROUND_TRIP_LIMIT + SHARE_OF_FLOW * np.abs(as_complex(flow)) ** 2)
 
 
 def _free_corners(grey: Image, taken: Floats) -> Floats:
     """The centres of the grid's cells that have a corner and no point yet."""
-    centres = np.s_[SPACING // 2 :: SPACING, SPACING // 2 :: SPACING]
-    free = cv2.cornerMinEigenVal(grey, 5)[centres] > (LEAST_CORNER / 255) ** 2
-    column, row = (taken // SPACING).astype(int).T
-    free[row.clip(max=free.shape[0] - 1), column.clip(max=free.shape[1] - 1)] = False
+    free = corner_strength(grey, SPACING) > LEAST_CORNER
+    column, row = (taken.astype(int) // SPACING).T
+    free[np.minimum(row, free.shape[0] - 1), np.minimum(column, free.shape[1] - 1)] = False
     return np.ascontiguousarray(np.argwhere(free)[:, ::-1] * SPACING + SPACING // 2, np.float32)

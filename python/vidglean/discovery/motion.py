@@ -1,6 +1,5 @@
-"""Step 1: optical flow between frames, and the part of it that the camera does not explain."""
+"""Optical flow between frames, and the part of it that the camera does not explain."""
 
-import functools
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,42 +7,32 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vidglean.arrays import Array, Floats, Image, Ints
-from vidglean.data.boxes import Size, size_of
-from vidglean.data.frames import Frame, resize, shrunk_size
+from vidglean.arrays import Array, Floats, Image
+from vidglean.data.boxes import size_of
+from vidglean.data.frames import Frame
+from vidglean.discovery.pictures import COARSE, Picture, detail, pixel_grid, sample, shrink
+from vidglean.primitives.optical_flow import optical_flow
 
-WORKING_PIXELS = 430 * 242
-"""Frames are shrunk to this area. Lengths in discovery are in these working pixels."""
-MIN_SIDE = 48
-"""Flow needs room for its patches, so a thinner frame is stretched."""
-CAMERA_GRID = 8
+CAMERA_GRID = 10
 CAMERA_TOLERANCE = 0.5
 CAMERA_TRIALS = 300
-FINEST = 1
-VARIATIONAL = 2
 LEAST_LIKENESS = 0.25
 """The correlation of detail along the flow, below which there was a cut between two frames."""
-
-
-class Picture(NamedTuple):
-    """A frame at the working size."""
-
-    number: int
-    full_size: Size
-    image: Image
-    grey: Image
-    shot: int
-    """The number of cuts before it."""
+TO_WORKING = np.array([[COARSE, 0, (COARSE - 1) / 2], [0, COARSE, (COARSE - 1) / 2], [0, 0, 1]])
 
 
 class Step(NamedTuple):
-    """Where each pixel of a frame is in a neighbouring frame: (h, w, 2), x and y."""
+    """How each coarse pixel of a frame moves to a neighbouring frame: (h, w, 2), x and y."""
 
-    by_flow: Floats
-    by_camera: Floats
-    """Where it would be as part of the scenery."""
-    neighbour: Image
-    """That frame, in grey."""
+    flow: Floats
+    """In working pixels."""
+    own: Floats
+    """What is left of it after the camera's motion."""
+    places: Floats
+    """Where it ends, in coarse pixels."""
+    camera: Array
+    """The homography that the scenery follows, in working pixels."""
+    neighbour: Picture
 
 
 @dataclass
@@ -54,67 +43,36 @@ class Motion:
 
 
 def measure_motion(frames: Iterable[Frame]) -> Generator[Motion]:
-    dis = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
-    dis.setFinestScale(FINEST)
-    dis.setVariationalRefinementIterations(VARIATIONAL)
     previous = None
     for frame in frames:
-        current = Motion(_shrink(frame, previous.picture.shot if previous else 0))
+        current = Motion(shrink(frame, previous.picture.shot if previous else 0))
         if previous is not None:
-            _connect(previous, current, dis)
+            _connect(previous, current)
             yield previous
         previous = current
     if previous is not None:
         yield previous
 
 
-def sample(image: Array, places: Floats) -> Array:
-    """The image at (h, w, 2) or (n, 2) places, between pixels too."""
-    if not places.size:
-        return np.empty((0, *image.shape[2:]), image.dtype)
-    rows = places if places.ndim == 3 else places[None]
-    values = cv2.remap(image, rows, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-    result: Array = values if places.ndim == 3 else values[0]
-    return result
-
-
-def at_pixels(xy: Floats) -> tuple[Ints, Ints]:
-    """Indexes an image at (n, 2) places."""
-    x, y = xy.round().astype(int).T
-    return y, x
-
-
-def detail(grey: Image) -> Floats:
-    """The picture band-passed, at half size. Changes of light leave its pattern alone."""
-    half = resize(grey, (grey.shape[1] // 2, grey.shape[0] // 2))
-    return half - cv2.boxFilter(half, cv2.CV_32F, (3, 3))
-
-
-@functools.lru_cache(4)
-def pixel_grid(size: Size) -> Floats:
-    """(h, w, 2): the x and y of each pixel."""
-    return np.dstack(tuple(np.indices(size[::-1], np.float32)[::-1]))
-
-
-def _shrink(frame: Frame, shot: int) -> Picture:
-    size = size_of(frame.image)
-    width, height = shrunk_size(size, (WORKING_PIXELS / (size[0] * size[1])) ** 0.5)
-    image = resize(frame.image, (max(width, MIN_SIDE), max(height, MIN_SIDE)))
-    return Picture(frame.number, size, image, cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), shot)
-
-
-def _connect(first: Motion, second: Motion, dis: cv2.DISOpticalFlow) -> None:
+def _connect(first: Motion, second: Motion) -> None:
     """Give two frames their steps to each other, or put a cut between them."""
-    before, after = first.picture.grey, second.picture.grey
-    grid = pixel_grid(size_of(after))
-    forward = grid + dis.calc(before, after, None)  # type: ignore[call-overload]
-    if _likeness(before, sample(after, forward)) < LEAST_LIKENESS:
-        second.picture = second.picture._replace(shot=first.picture.shot + 1)
+    before, after = first.picture, second.picture
+    grid = pixel_grid(size_of(after.coarse))
+    forward = grid + optical_flow(before.coarse, after.coarse)
+    if _likeness(before.coarse, sample(after.coarse, forward)) < LEAST_LIKENESS:
+        second.picture = after._replace(shot=before.shot + 1)
         return
-    backward = grid + dis.calc(after, before, None)  # type: ignore[call-overload]
+    backward = grid + optical_flow(after.coarse, before.coarse)
     camera = _fit_camera(grid, forward)
-    first.forward = Step(forward, cv2.perspectiveTransform(grid, camera), after)
-    second.backward = Step(backward, cv2.perspectiveTransform(grid, cv2.invert(camera)[1]), before)
+    first.forward = _step(forward, camera, after)
+    second.backward = _step(backward, cv2.invert(camera)[1], before)
+
+
+def _step(places: Floats, camera: Array, neighbour: Picture) -> Step:
+    grid = pixel_grid(size_of(places))
+    scenery = cv2.perspectiveTransform(grid, camera)
+    camera = TO_WORKING @ camera @ np.linalg.inv(TO_WORKING)
+    return Step(COARSE * (places - grid), COARSE * (places - scenery), places, camera, neighbour)
 
 
 def _likeness(first: Image, second: Image) -> float:
@@ -124,7 +82,7 @@ def _likeness(first: Image, second: Image) -> float:
 
 def _fit_camera(here: Floats, there: Floats) -> Array:
     """The homography that most of the frame follows."""
-    sparse = np.s_[CAMERA_GRID // 2 :: CAMERA_GRID, CAMERA_GRID // 2 :: CAMERA_GRID]
+    sparse = (slice(CAMERA_GRID // COARSE // 2, None, CAMERA_GRID // COARSE),) * 2
     pairs = here[sparse].reshape(-1, 2), there[sparse].reshape(-1, 2)
-    camera, _ = cv2.findHomography(*pairs, cv2.RANSAC, CAMERA_TOLERANCE, maxIters=CAMERA_TRIALS)
+    camera, _ = cv2.findHomography(*pairs, cv2.RANSAC, CAMERA_TOLERANCE / COARSE, maxIters=CAMERA_TRIALS)
     return np.eye(3) if camera is None else camera

@@ -8,17 +8,19 @@ that moves as its foot does.
 import cv2
 import numpy as np
 
-from vidglean.arrays import Array, Bools, Image
+from vidglean.arrays import Array, Bools
 from vidglean.data.boxes import size_of
-from vidglean.discovery.motion import Motion, pixel_grid
+from vidglean.discovery.motion import Motion
+from vidglean.discovery.pictures import COARSE, as_complex
+from vidglean.discovery.pieces import Piece
 
 LEAST_TRAVEL = 0.3
 """Pixels a frame by which the scenery must move."""
 MOST_SIDEWAYS = 0.25
 """The sine of the angle between a blob's own motion and the scenery's."""
-FOOT = 4
-GROUND = slice(6, 12)
-"""Rows below a blob. The flow of the nearer ones is blurred with the blob's own."""
+FOOT = 2
+GROUND = slice(3, 6)
+"""Coarse rows below a blob. The flow of the nearer ones is blurred with the blob's own."""
 MOST_SLIP = 0.35
 """Between foot and ground, as a share of the blob's own motion."""
 MOST_LAG = 0.7
@@ -26,43 +28,43 @@ MOST_LAG = 0.7
 BORDER = 4
 
 
-def erase_near_scenery(mask: Image, motion: Motion) -> None:
+def is_scenery(piece: Piece, motion: Motion) -> bool:
     step = motion.forward or motion.backward
     if step is None:
-        return
-    grid = pixel_grid(size_of(mask))
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((mask >= 128).view(np.uint8))
-    for label, (x, y, w, h, _) in enumerate(stats[1:].tolist(), 1):
-        window = np.s_[y : y + h + GROUND.stop, x : x + w]
-        inside = labels[window] == label
-        scenery = _as_complex(step.by_camera[window] - grid[window])
-        own = _as_complex(step.by_flow[window] - step.by_camera[window])
-        travel = abs(_typical(scenery[inside]))
-        if travel < LEAST_TRAVEL:
-            continue
-        along = _typical(own[inside] * scenery[inside].conj())
-        if abs(along.imag) > MOST_SIDEWAYS * abs(along):
-            continue
-        height, width = mask.shape
-        top, bottom = y < BORDER, y + h > height - BORDER
-        spans_frame = ((top and bottom) or w > width - 2 * BORDER) and along.real > -MOST_LAG * travel**2
-        if spans_frame or (along.real > 0 and (top or bottom or _stands_on_ground(own, inside, h))):
-            mask[window][inside] = 0
+        return False
+    rows, columns = piece.window
+    inside = piece.inside[::COARSE, ::COARSE]
+    top, left, (height, width) = rows.start // COARSE, columns.start // COARSE, inside.shape
+    window = np.s_[top : top + height, left : left + width]
+    own = as_complex(step.own)[window][inside]
+    scenery = as_complex(step.flow)[window][inside] - own
+    travel = abs(_typical(scenery))
+    if travel < LEAST_TRAVEL:
+        return False
+    along = _typical(own * scenery.conj())
+    if abs(along.imag) > MOST_SIDEWAYS * abs(along):
+        return False
+
+    frame_width, frame_height = size_of(motion.picture.grey)
+    at_top, at_bottom = rows.start < BORDER, rows.stop > frame_height - BORDER
+    spans_frame = (at_top and at_bottom) or COARSE * width > frame_width - 2 * BORDER
+    if spans_frame and along.real > -MOST_LAG * travel**2:
+        return True
+    downwards = as_complex(step.own)[top:, window[1]]
+    return along.real > 0 and (at_top or at_bottom or _stands_on_ground(downwards, inside))
 
 
-def _stands_on_ground(own: Array, inside: Bools, height: int) -> bool:
-    foot = np.s_[max(height - FOOT, 0) : height]
-    ground = own[height:][GROUND][:, inside[foot].any(0)]
+def _stands_on_ground(own: Array, inside: Bools) -> bool:
+    """`own` holds the motion of the piece's box, and of all that is below it."""
+    body, below = own[: len(inside)], own[len(inside) :]
+    ground = below[GROUND][:, inside[-FOOT:].any(0)]
     if not ground.size:
         return True
-    slip = _typical(own[foot][inside[foot]]) - _typical(ground)
-    return abs(slip) < MOST_SLIP * abs(_typical(own[inside]))
-
-
-def _as_complex(vectors: Array) -> Array:
-    return vectors.view(np.complex64)[..., 0]
+    slip = _typical(body[-FOOT:][inside[-FOOT:]]) - _typical(ground)
+    return abs(slip) < MOST_SLIP * abs(_typical(body[inside]))
 
 
 def _typical(vectors: Array) -> complex:
+    """The median of each component, from a sample."""
     few = vectors.ravel()[:: vectors.size // 256 + 1]
-    return complex(np.median(few.real), np.median(few.imag))
+    return complex(*(np.sort(part)[len(few) // 2] for part in (few.real, few.imag))) if len(few) else 0

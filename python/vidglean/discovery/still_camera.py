@@ -1,48 +1,91 @@
-"""Step 5: where the camera stands still, the scenery can be seen without the objects.
+"""Where the camera stands still, the scenery can be seen without the objects.
 
 Subtracting it finds what is too small, slow or fast for the flow, and what has stopped.
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
+import cv2
 import numpy as np
 
 from vidglean.arrays import Array, Image
 from vidglean.discovery.background import Background, detail_signs, quantile, same_view
 from vidglean.discovery.foreground import Foreground
-from vidglean.discovery.motion import Picture, at_pixels
+from vidglean.discovery.pictures import at_pixels
+from vidglean.discovery.pieces import painted, pieces_of
 from vidglean.streams import windows
+
+T = TypeVar("T")
 
 WINDOW = 60
 LOOKAHEAD = 60
 STRIDE = 6
 """Frames between the samples of the scenery."""
 MEMORY = 80
-"""Samples. An object that stays for over half of them becomes scenery."""
+"""Samples. An object that stays for nearly all of them becomes scenery."""
 USED_SAMPLES = 21
 LEAST_SAMPLES = 5
-MOST=.9
-TRAVEL=2
+STEADY = 0.9
+"""The share of a window's frames that must show one view."""
+LEAST_TRAVEL = 2
+"""Pixels. A part that has come so far counts as moving, also while it rests."""
+# Near a part that came a long way and then stopped, a sample has one vote instead of many.
+LONG_WAY = 8
+NEAR = np.ones((11, 11), np.uint8)
+VOTES = 10
+
+
+class Sample(NamedTuple):
+    number: int
+    image: Image
+    signs: Array
+    votes: Image
 
 
 def subtract_still_background(scenes: Iterable[Foreground]) -> Iterator[Foreground]:
-    samples: deque[tuple[Picture, Array]] = deque(maxlen=MEMORY)
-    for window, own in windows(scenes, WINDOW, LOOKAHEAD):
-        newest = samples[-1][0].number if samples else -1
-        samples += ((scene.picture, detail_signs(scene.picture.grey)) for scene in window[::STRIDE] if scene.picture.number > newest)
-        reference = detail_signs(quantile(_spaced([scene.picture.grey for scene in window[own.start : own.stop]])))
-        alike = [picture.image for picture, signs in samples if same_view(reference, signs)]
-        if len(alike) < LEAST_SAMPLES or np.mean([same_view(reference,detail_signs(s.picture.grey)) for s in window[own.start:own.stop:4]])<MOST:
-            yield from window[own.start : own.stop]
-            continue
-        background = Background(_spaced(alike))
-        for scene in window[own.start : own.stop]:
-            if same_view(background.signs, detail_signs(scene.picture.grey)):
-                mask = background.subtract(scene.picture, scene.mask)
-                scene = scene._replace(mask=mask, moving=(mask[at_pixels(scene.xy)] >= 128)&(scene.travel>=TRAVEL if TRAVEL<99 else scene.moving))
-            yield scene
+    samples: deque[Sample] = deque(maxlen=MEMORY)
+    for window, places in windows(scenes, WINDOW, LOOKAHEAD):
+        newest = samples[-1].number if samples else -1
+        samples += (_sample(scene) for scene in window[::STRIDE] if scene.picture.number > newest)
+        own = window[places.start : places.stop]
+        background = _background(own, samples)
+        yield from own if background is None else (_subtracted(scene, background) for scene in own)
 
 
-def _spaced(images: list[Image]) -> list[Image]:
-    return [images[i] for i in np.unique(np.linspace(0, len(images) - 1, USED_SAMPLES).astype(int))]
+def _sample(scene: Foreground) -> Sample:
+    picture = scene.picture
+    stopped = np.zeros_like(picture.grey)
+    stopped[at_pixels(scene.xy[(scene.travel > LONG_WAY) & ~scene.moving])] = VOTES - 1
+    votes = VOTES - cv2.dilate(stopped, NEAR)
+    return Sample(picture.number, picture.image, detail_signs(picture.coarse), votes)
+
+
+def _background(scenes: list[Foreground], samples: Iterable[Sample]) -> Background | None:
+    """From the samples that show the view of these scenes, if they have one view."""
+    pictures = _spaced([scene.picture.coarse for scene in scenes])
+    view = detail_signs(quantile(pictures, 0.5))
+    if np.mean([same_view(view, detail_signs(picture)) for picture in pictures]) < STEADY:
+        return None
+    alike = _spaced([sample for sample in samples if same_view(view, sample.signs)])
+    if len(alike) < LEAST_SAMPLES:
+        return None
+    return Background([sample.image for sample in alike], [sample.votes for sample in alike])
+
+
+def _subtracted(scene: Foreground, background: Background) -> Foreground:
+    picture = scene.picture
+    if not same_view(background.signs, detail_signs(picture.coarse)):
+        return scene
+    mask = background.subtract(picture.image, painted(scene.pieces, picture) > 0)
+    if mask is None:
+        return scene
+    pieces = pieces_of(mask)
+    inside = painted(pieces, picture)[at_pixels(scene.xy)] > 0
+    return scene._replace(pieces=pieces, moving=inside & (scene.moving | (scene.travel >= LEAST_TRAVEL)))
+
+
+def _spaced(items: Sequence[T]) -> list[T]:
+    count = min(len(items), USED_SAMPLES)
+    return [items[place] for place in np.linspace(0, len(items) - 1, count).round().astype(int)]

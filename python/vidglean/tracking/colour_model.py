@@ -4,11 +4,10 @@ import numpy as np
 
 from vidglean.arrays import Floats, Image, Ints
 from vidglean.data import boxes
+from vidglean.data.colours import BINS, colour_bins
 from vidglean.primitives.channels import CELL_SIZE
 from vidglean.tracking.search_window import SearchWindow
 
-BITS = 4
-"""Of each of blue, green and red."""
 PIXELS_PER_CELL = 2
 """Colours are taken at this resolution, along each side."""
 RATE = 0.04
@@ -18,17 +17,16 @@ SURROUNDINGS = 1.2
 """What they add to the box's sides, in mean sides."""
 
 
-def colour_bins(patch: Image) -> Ints:
+def window_bins(patch: Image) -> Ints:
     step = CELL_SIZE // PIXELS_PER_CELL
-    levels = (patch[::step, ::step] >> (8 - BITS)).astype(np.uint16)
-    return levels[..., 0] << 2 * BITS | levels[..., 1] << BITS | levels[..., 2]
+    return colour_bins(patch[::step, ::step])
 
 
 class ColourModel:
     def __init__(self, window: SearchWindow, patch: Image) -> None:
         extent = PIXELS_PER_CELL * window.object_cells
         self._extents = CORE * extent, extent, extent + SURROUNDINGS * np.sqrt(extent.prod())
-        self._histograms = self._measure(colour_bins(patch), np.zeros(2))
+        self._histograms = self._measure(window_bins(patch), np.zeros(2))
 
     def likelihood(self, bins: Ints) -> Floats:
         """From 0 to 1, and 0.5 for a colour never seen."""
@@ -44,7 +42,7 @@ class ColourModel:
         size = boxes.size_of(bins)
         nested = boxes.around(np.divide(size, 2) + PIXELS_PER_CELL * shift, self._extents)
         core, whole, wide = (
-            np.bincount(bins[boxes.pixel_window(box, size)].ravel(), minlength=8**BITS)
+            np.bincount(bins[boxes.pixel_window(box, size)].ravel(), minlength=BINS)
             for box in nested
         )
         counts = np.array([core, wide - whole], np.float32)

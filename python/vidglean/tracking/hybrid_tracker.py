@@ -11,7 +11,7 @@ from vidglean.data.frames import resize
 from vidglean.data.masks import reframed
 from vidglean.primitives.channels import CELL_SIZE, channels
 from vidglean.primitives.correlation import correlate
-from vidglean.tracking.colour_model import PIXELS_PER_CELL, ColourModel, colour_bins
+from vidglean.tracking.colour_model import PIXELS_PER_CELL, ColourModel, window_bins
 from vidglean.tracking.colour_region import Region, best_region
 from vidglean.tracking.correlation_filter import CorrelationFilter
 from vidglean.tracking.dft import refined_peak
@@ -104,7 +104,7 @@ class HybridTracker:
 
     def _look(self, image: Image, box: Floats) -> Look:
         patch = self._window.cut(image, box)
-        spectrum, bins = self._filter.spectrum(patch), colour_bins(patch)
+        spectrum, bins = self._filter.spectrum(patch), window_bins(patch)
         response, likelihood = self._filter.respond(spectrum), self._colours.likelihood(bins)
         extent = np.round(PIXELS_PER_CELL * self._window.object_cells).astype(int).tolist()
         colour = cv2.blur(likelihood, extent)[::PIXELS_PER_CELL, ::PIXELS_PER_CELL]

@@ -1,16 +1,17 @@
-"""Step 4: group the moving parts by the paper's test. A blob that holds a group is an object."""
+"""Group the moving parts by the paper's test. A blob that holds a group is an object."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from vidglean.arrays import Floats, Image, Ints
 from vidglean.discovery.dependence import DependenceModel
 from vidglean.discovery.foreground import Foreground
 from vidglean.discovery.grouping import NO_GROUP, Grouping, Groups
-from vidglean.discovery.motion import Picture, at_pixels
+from vidglean.discovery.pictures import Picture, at_pixels
+from vidglean.discovery.pieces import painted
+from vidglean.data.boxes import size_of
 from vidglean.primitives.cooccurrence import CooccurrenceCounter
 from vidglean.streams import windows
 
@@ -20,8 +21,9 @@ PART_SCALE = 2
 """With the paper's reach of 5, parts within 10 pixels are neighbours."""
 GROUPING = Grouping(DependenceModel(min_trials=3), min_connection=None)
 """Followed points live for a few frames, and a large object is many more than 8 hops across."""
-LEAST_AREA = 40
-MOST_BLOBS = 300
+LEAST_MOVING = 0.3
+"""Of a blob's parts, beyond the first few. With less, it is scenery that an object has uncovered."""
+FIRST_FEW = 4
 
 
 class Blob(NamedTuple):
@@ -51,16 +53,14 @@ def find_blobs(scenes: Iterable[Foreground]) -> Iterator[tuple[Picture, list[Blo
 
 
 def _blobs(scene: Foreground, groups: Groups) -> list[Blob]:
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((scene.mask >= 128).view(np.uint8))
-    blob_of_part = labels[at_pixels(scene.xy)]
+    owners = painted(scene.pieces, scene.picture)[at_pixels(scene.xy)]
     grouped = groups.of(scene.part_ids[scene.moving]) != NO_GROUP
-    support = np.bincount(blob_of_part[scene.moving][grouped], minlength=count)
+    support = np.bincount(owners[scene.moving][grouped], minlength=len(scene.pieces) + 1)
     blobs = []
-    for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MOST_BLOBS]:
-        x, y, w, h, area = stats[label]
-        if area >= LEAST_AREA:
-            window = np.s_[y : y + h, x : x + w]
-            mask = scene.mask[window] * ((labels[window] == label) | (labels[window] == 0))
-            own = blob_of_part == label
-            blobs.append(Blob(stats[label, :4].astype(float), mask, scene.part_ids[own], scene.xy[own], int(support[label])))
+    for number, (rows, columns, inside) in enumerate(scene.pieces, 1):
+        box = np.array([columns.start, rows.start, *size_of(inside)], float)
+        own = np.flatnonzero(owners == number)
+        if scene.moving[own].sum() >= LEAST_MOVING * (len(own) - FIRST_FEW):
+            mask = inside * np.uint8(255)
+            blobs.append(Blob(box, mask, scene.part_ids[own], scene.xy[own], int(support[number])))
     return blobs
