@@ -21,8 +21,8 @@ from vidglean.discovery.sift_parts import SiftParts
 MAX_SAMPLES = 300
 """Matching slows as parts pile up, so a long video is taken as sequences of about a minute."""
 MIN_VISIBLE_PARTS = 3
-PART_RADIUS = 3
-"""In sigmas: how much of the image a part stands for."""
+PART_RADIUS = 2**0.5
+"""In sigmas: that of the disc to which a keypoint answers most."""
 MASK_SIDE = 64
 
 

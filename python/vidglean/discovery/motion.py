@@ -10,14 +10,14 @@ import numpy as np
 from vidglean.arrays import Array, Floats, Image
 from vidglean.data.boxes import size_of
 from vidglean.data.frames import Frame
-from vidglean.discovery.pictures import COARSE, Picture, detail, pixel_grid, sample, shrink
+from vidglean.discovery.pictures import COARSE, Picture, as_complex, detail, pixel_grid, sample, shrink
 from vidglean.primitives.optical_flow import optical_flow
 
 CAMERA_GRID = 10
 CAMERA_TOLERANCE = 0.5
 CAMERA_TRIALS = 300
-LEAST_LIKENESS = 0.25
-"""The correlation of detail along the flow, below which there was a cut between two frames."""
+LEAST_LIKENESS = 0.06
+"""Below it there was a cut. Real cuts have about 0.003, and the fastest action 0.1."""
 TO_WORKING = np.array([[COARSE, 0, (COARSE - 1) / 2], [0, COARSE, (COARSE - 1) / 2], [0, 0, 1]])
 
 
@@ -59,10 +59,10 @@ def _connect(first: Motion, second: Motion) -> None:
     before, after = first.picture, second.picture
     grid = pixel_grid(size_of(after.coarse))
     forward = grid + optical_flow(before.coarse, after.coarse)
-    if _likeness(before.coarse, sample(after.coarse, forward)) < LEAST_LIKENESS:
+    backward = grid + optical_flow(after.coarse, before.coarse)
+    if _likeness(before.coarse, after.coarse, forward, backward) < LEAST_LIKENESS:
         second.picture = after._replace(shot=before.shot + 1)
         return
-    backward = grid + optical_flow(after.coarse, before.coarse)
     camera = _fit_camera(grid, forward)
     first.forward = _step(forward, camera, after)
     second.backward = _step(backward, cv2.invert(camera)[1], before)
@@ -75,9 +75,14 @@ def _step(places: Floats, camera: Array, neighbour: Picture) -> Step:
     return Step(COARSE * (places - grid), COARSE * (places - scenery), places, camera, neighbour)
 
 
-def _likeness(first: Image, second: Image) -> float:
-    a, b = detail(first), detail(second)
-    return float(np.vdot(a, b) / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-9))
+def _likeness(first: Image, second: Image, forward: Floats, backward: Floats) -> float:
+    """The correlation of detail along the flow, times the share of it on which both flows agree."""
+    here, there = detail(first), detail(sample(second, forward))
+    correlation = np.vdot(here, there) / (np.linalg.norm(here) * np.linalg.norm(there) + 1e-9)
+    round_trip = sample(backward, forward) - pixel_grid(size_of(first))
+    weights = np.abs(here)
+    agreed = np.vdot(weights, np.abs(as_complex(round_trip)) < 1) / (weights.sum() + 1e-9)
+    return float(correlation * agreed)
 
 
 def _fit_camera(here: Floats, there: Floats) -> Array:

@@ -34,7 +34,22 @@ def pieces_of(mask: Image) -> list[Piece]:
             inside = cv2.drawContours(np.zeros((h, w), np.uint8), [outline], 0, 1, cv2.FILLED, offset=(-x, -y))
             if cv2.countNonZero(inside) >= LEAST_AREA:
                 pieces.append(Piece(slice(y, y + h), slice(x, x + w), inside.astype(bool)))
-    return sorted(pieces, key=lambda piece: -piece.inside.size)[:MOST_PIECES]
+    return _without_fragments(sorted(pieces, key=lambda piece: -piece.inside.size)[:MOST_PIECES])
+
+
+def _without_fragments(pieces: list[Piece]) -> list[Piece]:
+    """A piece that lies wholly within the box of a larger one joins it."""
+    wholes: list[Piece] = []
+    for piece in pieces:
+        for whole in wholes:
+            top, left = piece.rows.start - whole.rows.start, piece.columns.start - whole.columns.start
+            if min(top, left, whole.rows.stop - piece.rows.stop, whole.columns.stop - piece.columns.stop) >= 0:
+                height, width = piece.inside.shape
+                whole.inside[top : top + height, left : left + width] |= piece.inside
+                break
+        else:
+            wholes.append(piece)
+    return wholes
 
 
 def painted(pieces: list[Piece], picture: Picture) -> Ints:
