@@ -32,7 +32,7 @@ STEADY = 0.9
 LEAST_TRAVEL = 2
 """Pixels. A part that has come so far counts as moving, also while it rests."""
 # Near a part that came a long way and then stopped, a sample has one vote instead of many.
-LONG_WAY = 20
+LONG_WAY = 8
 NEAR = np.ones((11, 11), np.uint8)
 VOTES = 10
 
