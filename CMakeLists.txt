@@ -18,14 +18,16 @@ add_library(vidglean STATIC
   cpp/src/instruction_set.cpp
   cpp/src/matching/projection.cpp
   cpp/src/matching/sketch_table.cpp
+  cpp/src/memory.cpp
   cpp/src/mser.cpp
   cpp/src/neighbour_pairs.cpp
   cpp/src/part_index.cpp
   cpp/src/simd/sketch_kernels.cpp
   cpp/src/smoothing.cpp
   cpp/src/tree/basins.cpp
+  cpp/src/tree/keys.cpp
   cpp/src/tree/neighbourhood.cpp
-  cpp/src/tree/ranks.cpp
+  cpp/src/tree/order.cpp
   cpp/src/tree/stability.cpp)
 add_library(vidglean::vidglean ALIAS vidglean)
 target_compile_features(vidglean PUBLIC cxx_std_20)

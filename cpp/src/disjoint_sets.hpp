@@ -5,22 +5,27 @@
 #include <utility>
 #include <vector>
 
+#include "memory.hpp"
+
 namespace vidglean {
 
 /// Union-find, with union by size and path compression.
 class DisjointSets {
  public:
   void reset(std::int32_t count) {
-    parent_.resize(count);
+    resize_for_overwrite(parent_, count);
     std::iota(parent_.begin(), parent_.end(), 0);
-    size_.assign(count, 1);
+    refill(size_, count, 1);
   }
 
   std::int32_t find(std::int32_t member) {
-    // Two steps reach the root nearly always, so the loop's branch is easy to predict.
-    std::int32_t root = parent_[parent_[member]];
-    while (parent_[root] != root) root = parent_[root] = parent_[parent_[root]];
-    return parent_[member] = root;
+    // Three steps reach the root nearly always, so the branch is easy to predict.
+    std::int32_t root = parent_[parent_[parent_[member]]];
+    if (parent_[root] != root) [[unlikely]] {
+      while (parent_[root] != root) root = parent_[root];
+      while (member != root) member = std::exchange(parent_[member], root);
+    }
+    return root;
   }
 
   /// Joins the sets of two roots, which may be the same, and returns the root that gave way.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <span>
 
+#include "memory.hpp"
 #include "parallel.hpp"
 #include "require.hpp"
 #include "tree/buffers.hpp"
@@ -19,14 +20,16 @@ void check(const MserOptions& options) {
           "min_diversity must be from 0 to 1");
 }
 
-/// Lists the nodes that pass the limits and are local minima of `variation`.
-void list_minima(const Hierarchy& tree, std::span<const double> variation,
+/// Lists the nodes that pass the limits and are local minima of stability.
+void list_minima(const Hierarchy& tree, const tree::Stability& stability,
                  const MserOptions& options, std::vector<Node>& largest_child,
                  std::vector<Node>& minima) {
-  largest_child.assign(tree.size(), no_node);
+  const std::span<const double> variation = stability.of_node;
+  refill(largest_child, tree.size(), no_node);
   minima.clear();
-  for (Node node = 0; node < tree.size() - 1; ++node) {
+  for (const Node node : stability.measured) {
     const Node parent = tree.parent[node];
+    if (parent == node) break;
     const Node child = largest_child[node];
     const std::int32_t area = tree.area[node];
     if (area >= options.min_area && area <= options.max_area &&
@@ -45,7 +48,7 @@ void list_minima(const Hierarchy& tree, std::span<const double> variation,
 
 /// Gives each node the place in `chosen` of the smallest chosen node that holds it.
 void map_to_chosen(const Hierarchy& tree, std::span<const Node> chosen, std::vector<Node>& place) {
-  place.assign(tree.size(), no_node);
+  refill(place, tree.size(), no_node);
   for (std::size_t i = 0; i < chosen.size(); ++i) place[chosen[i]] = static_cast<Node>(i);
   for (Node node = tree.size() - 1; node >= 0; --node) {
     place[node] = place[place[node] == no_node ? tree.parent[node] : node];
@@ -57,12 +60,12 @@ void map_to_chosen(const Hierarchy& tree, std::span<const Node> chosen, std::vec
 void drop_near_duplicates(const Hierarchy& tree, std::span<const double> variation,
                           double min_diversity, Workspace::Buffers& buffers,
                           std::vector<Node>& minima) {
-  map_to_chosen(tree, minima, buffers.region_of_node);
+  map_to_chosen(tree, minima, buffers.per_node);
   auto& around = buffers.region_around;
   around.resize(minima.size());
   for (auto inner = static_cast<Node>(minima.size()) - 1; inner >= 0; --inner) {
     const Node node = minima[inner];
-    Node outer = buffers.region_of_node[tree.parent[node]];
+    Node outer = buffers.per_node[tree.parent[node]];
     while (outer != no_node && minima[outer] == no_node) outer = around[outer];
     around[inner] = outer;
     if (outer == no_node) continue;
@@ -74,52 +77,68 @@ void drop_near_duplicates(const Hierarchy& tree, std::span<const double> variati
   std::erase(minima, no_node);
 }
 
+/// Fills all of `regions` but its pixel_node, and returns the region of each node.
+template <class Pixel>
+std::span<const Node> choose(const ComponentTree<Pixel>& tree, const MserOptions& options,
+                             Workspace::Buffers& buffers, Regions& regions) {
+  tree::measure_stability(tree, options.delta, options.min_area, buffers.stability);
+  const std::span<const double> variation = buffers.stability.of_node;
+  list_minima(tree, buffers.stability, options, buffers.per_node, regions.node);
+  drop_near_duplicates(tree, variation, options.min_diversity, buffers, regions.node);
+
+  auto& region = buffers.per_node;
+  map_to_chosen(tree, regions.node, region);
+  const auto fill = [&](auto& column, auto value_of) {
+    resize_for_overwrite(column, regions.node.size());
+    std::ranges::transform(regions.node, column.begin(), value_of);
+  };
+  regions.shape = tree.shape;
+  fill(regions.parent, [&](Node node) { return region[tree.parent[node]]; });
+  fill(regions.area, [&](Node node) { return tree.area[node]; });
+  fill(regions.level, [&](Node node) { return tree.level[node]; });
+  fill(regions.stability, [&](Node node) { return variation[node]; });
+  return region;
+}
+
+template <class Pixel>
+void one_polarity(ImageView<Pixel> image, TreeOptions tree_options, const MserOptions& options,
+                  Workspace& workspace, Regions& regions) {
+  auto& tree = std::get<ComponentTree<Pixel>>(workspace.buffers().trees);
+  tree.pixel_node.swap(regions.pixel_node);  // The tree borrows the largest array.
+  component_tree(image, tree_options, workspace, tree);
+  tree.pixel_node.swap(regions.pixel_node);
+  const auto region = choose(tree, options, workspace.buffers(), regions);
+  for (Node& node : regions.pixel_node) node = region[node];
+}
+
 }  // namespace
 
 template <GreyLevel Pixel>
 void mser(const ComponentTree<Pixel>& tree, const MserOptions& options, Workspace& workspace,
           Regions& regions) {
   check(options);
-  auto& buffers = workspace.buffers();
-  tree::measure_stability(tree, options.delta, buffers.stability);
-  const std::span<const double> variation = buffers.stability.of_node;
-  list_minima(tree, variation, options, buffers.largest_child, regions.node);
-  drop_near_duplicates(tree, variation, options.min_diversity, buffers, regions.node);
-
-  auto& region = buffers.region_of_node;
-  map_to_chosen(tree, regions.node, region);
-  const auto fill = [](auto& column, const std::vector<Node>& nodes, auto value_of) {
-    column.resize(nodes.size());
-    std::ranges::transform(nodes, column.begin(), value_of);
-  };
-  regions.shape = tree.shape;
-  fill(regions.parent, regions.node, [&](Node node) { return region[tree.parent[node]]; });
-  fill(regions.area, regions.node, [&](Node node) { return tree.area[node]; });
-  fill(regions.level, regions.node, [&](Node node) { return tree.level[node]; });
-  fill(regions.stability, regions.node, [&](Node node) { return variation[node]; });
-  fill(regions.pixel_node, tree.pixel_node, [&](Node node) { return region[node]; });
+  const auto region = choose(tree, options, workspace.buffers(), regions);
+  resize_for_overwrite(regions.pixel_node, tree.pixel_node.size());
+  std::ranges::transform(tree.pixel_node, regions.pixel_node.begin(),
+                         [=](Node node) { return region[node]; });
 }
 
 template <GreyLevel Pixel>
-BrightAndDark mser(ImageView<Pixel> image, const MserOptions& options, int connectivity,
-                   int threads) {
+void mser(ImageView<Pixel> image, const MserOptions& options, Workspace& workspace,
+          BrightAndDark& regions, int connectivity, int threads) {
   check(options);
-  BrightAndDark result;
   parallel_for(2, threads, [&](std::ptrdiff_t begin, std::ptrdiff_t end) {
-    Workspace workspace;
-    ComponentTree<Pixel> tree;
-    for (auto side = begin; side < end; ++side) {
-      const Polarity polarity = side == 0 ? Polarity::bright : Polarity::dark;
-      component_tree(image, {polarity, connectivity}, workspace, tree);
-      mser(tree, options, workspace, side == 0 ? result.bright : result.dark);
-    }
+    auto& second = workspace.buffers().of_second_thread;
+    Workspace& own = begin == 0 ? workspace : second ? *second : second.emplace();
+    if (begin == 0)
+      one_polarity(image, {Polarity::bright, connectivity}, options, own, regions.bright);
+    if (end == 2) one_polarity(image, {Polarity::dark, connectivity}, options, own, regions.dark);
   });
-  return result;
 }
 
 #define VIDGLEAN_INSTANTIATE(Pixel)                                                          \
   template void mser(const ComponentTree<Pixel>&, const MserOptions&, Workspace&, Regions&); \
-  template BrightAndDark mser(ImageView<Pixel>, const MserOptions&, int, int);
+  template void mser(ImageView<Pixel>, const MserOptions&, Workspace&, BrightAndDark&, int, int);
 
 VIDGLEAN_INSTANTIATE(std::uint8_t)
 VIDGLEAN_INSTANTIATE(std::uint16_t)

@@ -63,7 +63,15 @@ template <GreyLevel Pixel>
 
 /// The mean grey level of each node.
 template <GreyLevel Pixel>
-[[nodiscard]] std::vector<double> means(const ComponentTree<Pixel>& tree);
+void means(const ComponentTree<Pixel>& tree, Workspace& workspace, std::vector<double>& result);
+
+template <GreyLevel Pixel>
+[[nodiscard]] std::vector<double> means(const ComponentTree<Pixel>& tree) {
+  Workspace workspace;
+  std::vector<double> result;
+  means(tree, workspace, result);
+  return result;
+}
 
 /// Two-sided stability (Roth, Donoser and Bischof, equation 4), where low is stable:
 ///
@@ -72,6 +80,15 @@ template <GreyLevel Pixel>
 /// A node is the same region for all thresholds from its parent's level to its own; g is halfway.
 /// Where it has split at g + delta, its largest piece counts. Signs are for a bright tree.
 template <GreyLevel Pixel>
-[[nodiscard]] std::vector<double> stability(const ComponentTree<Pixel>& tree, double delta);
+void stability(const ComponentTree<Pixel>& tree, double delta, Workspace& workspace,
+               std::vector<double>& result);
+
+template <GreyLevel Pixel>
+[[nodiscard]] std::vector<double> stability(const ComponentTree<Pixel>& tree, double delta) {
+  Workspace workspace;
+  std::vector<double> result;
+  stability(tree, delta, workspace, result);
+  return result;
+}
 
 }  // namespace vidglean

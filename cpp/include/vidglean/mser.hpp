@@ -38,7 +38,16 @@ struct BrightAndDark {
 
 /// The regions of both polarities, on a thread each if `threads` is 2 or more.
 template <GreyLevel Pixel>
+void mser(ImageView<Pixel> image, const MserOptions& options, Workspace& workspace,
+          BrightAndDark& regions, int connectivity = 4, int threads = 1);
+
+template <GreyLevel Pixel>
 [[nodiscard]] BrightAndDark mser(ImageView<Pixel> image, const MserOptions& options = {},
-                                 int connectivity = 4, int threads = 1);
+                                 int connectivity = 4, int threads = 1) {
+  Workspace workspace;
+  BrightAndDark regions;
+  mser(image, options, workspace, regions, connectivity, threads);
+  return regions;
+}
 
 }  // namespace vidglean

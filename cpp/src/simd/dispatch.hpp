@@ -21,7 +21,7 @@ namespace vidglean::simd {
 
 #ifdef VIDGLEAN_AVX2
 template <auto Kernel, class... Args>
-VIDGLEAN_AVX2 auto run_avx2(Args&&... args) {
+[[gnu::flatten]] VIDGLEAN_AVX2 auto run_avx2(Args&&... args) {
   return Kernel(std::forward<Args>(args)...);
 }
 #endif

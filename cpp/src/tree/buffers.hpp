@@ -1,34 +1,36 @@
 // What a Workspace holds.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <optional>
 #include <tuple>
 #include <vector>
 
 #include "disjoint_sets.hpp"
 #include "tree/basins.hpp"
-#include "tree/ranks.hpp"
+#include "tree/order.hpp"
 #include "tree/stability.hpp"
 #include "vidglean/component_tree.hpp"
 
 namespace vidglean {
 
 struct Workspace::Buffers {
-  std::tuple<tree::Ranks<std::uint8_t>, tree::Ranks<std::uint16_t>, tree::Ranks<float>> ranks;
+  std::tuple<std::vector<std::uint8_t>, std::vector<std::uint16_t>, std::vector<std::uint32_t>>
+      keys;
   tree::Basins basins;
-
-  // Sorted by rank, with the end of each rank's stretch.
-  std::vector<std::int32_t> pixels, pixels_end;
-  std::vector<std::array<std::int32_t, 2>> saddles;
-  std::vector<std::int32_t> saddles_end;
+  tree::Order order;
 
   DisjointSets components;     ///< Of basins.
   std::vector<Node> top_node;  ///< Of each component, at its root basin.
   std::vector<std::int32_t> absorbed;
 
   tree::Stability stability;
-  std::vector<Node> largest_child, region_of_node, region_around;
+  std::vector<std::int32_t> per_node;  ///< For any one pass over a tree.
+  std::vector<Node> region_around;
+
+  // For mser() of an image.
+  std::tuple<ComponentTree<std::uint8_t>, ComponentTree<std::uint16_t>, ComponentTree<float>> trees;
+  std::optional<Workspace> of_second_thread;
 };
 
 }  // namespace vidglean

@@ -9,20 +9,18 @@
 namespace vidglean::tree {
 
 struct Stability {
-  std::vector<double> of_node;
+  std::vector<Node> measured;   ///< The nodes that have a value, rising.
+  std::vector<double> of_node;  ///< Undefined for the others.
 
-  struct Ancestry {
-    double height;     ///< The level, with the sign that makes it fall towards the root.
-    double threshold;  ///< Halfway to the parent's height.
-    Node parent;
-    Node jump;  ///< An ancestor, placed so that any other is a logarithmic number of steps away.
-    std::int32_t depth;
-    std::int32_t inner_area;
-  };
-  std::vector<Ancestry> ancestry;
+  std::vector<std::int32_t> inner_area, depth;
+  /// An ancestor of each node, placed so that any other is a logarithmic number of steps away.
+  /// Empty until a climb is long.
+  std::vector<Node> jump;
 };
 
+/// Measures the nodes whose parent has at least `parent_area` pixels.
 template <class Pixel>
-void measure_stability(const ComponentTree<Pixel>& tree, double delta, Stability& stability);
+void measure_stability(const ComponentTree<Pixel>& tree, double delta, std::int64_t parent_area,
+                       Stability& stability);
 
 }  // namespace vidglean::tree
