@@ -70,5 +70,7 @@ if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
     cpp/bindings/part_index.cpp
     cpp/bindings/smoothing.cpp)
   target_link_libraries(_core PRIVATE vidglean)
+  # Nearly all the time of a binding file goes on pybind11, so they are compiled as one.
+  set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   install(TARGETS _core DESTINATION .)
 endif()
