@@ -29,7 +29,9 @@ add_library(vidglean STATIC
   cpp/src/tree/keys.cpp
   cpp/src/tree/neighbourhood.cpp
   cpp/src/tree/order.cpp
-  cpp/src/tree/stability.cpp)
+  cpp/src/tree/stability.cpp
+  cpp/src/tree/strips.cpp
+  cpp/src/tree/sweep.cpp)
 add_library(vidglean::vidglean ALIAS vidglean)
 target_compile_features(vidglean PUBLIC cxx_std_20)
 target_include_directories(vidglean

@@ -5,6 +5,19 @@
 #include "bindings.hpp"
 
 namespace vidglean::bindings {
+namespace {
+
+/// x, y, w, h.
+std::vector<std::array<std::int32_t, 4>> flat_boxes(const Hierarchy& regions) {
+  std::vector<std::array<std::int32_t, 4>> result;
+  result.reserve(regions.size());
+  for (const auto& [origin, extent] : boxes(regions)) {
+    result.push_back({origin[0], origin[1], extent[0], extent[1]});
+  }
+  return result;
+}
+
+}  // namespace
 
 void bind_hierarchy(py::module_& module) {
   py::class_<Hierarchy>(module, "Hierarchy")
@@ -14,6 +27,17 @@ void bind_hierarchy(py::module_& module) {
       .def("boxes",
            [](const Hierarchy& self) {
              return to_numpy<std::int32_t>(without_gil([&] { return boxes(self); }));
+           })
+      .def("flat_boxes",
+           [](const Hierarchy& self) {
+             return to_numpy<std::int32_t>(without_gil([&] { return flat_boxes(self); }));
+           })
+      .def("pixel_lists",
+           [](const Hierarchy& self) {
+             PixelLists lists;
+             without_gil([&] { pixel_lists(self, lists); });
+             return std::pair(to_numpy<std::int32_t>(std::move(lists.start)),
+                              to_numpy<std::int32_t>(std::move(lists.pixels)));
            })
       .def("centroids",
            [](const Hierarchy& self) {

@@ -1,17 +1,21 @@
 #include "vidglean/mser.hpp"
 
 #include "bindings.hpp"
+#include "workspace.hpp"
 
 namespace vidglean::bindings {
 namespace {
 
 template <class Pixel>
-void bind_for(py::module_& module) {
+void bind_mser_of(py::module_& module) {
   module.def(
       "mser",
       [](const Array<Pixel>& image, const MserOptions& options, int connectivity, int threads) {
         const ImageView<Pixel> view{image.data(), shape_of(image)};
-        auto both = without_gil([&] { return mser(view, options, connectivity, threads); });
+        BrightAndDark both;
+        with_workspace<Pixel>(view.shape, [&](Workspace& scratch) {
+          mser(view, options, scratch, both, connectivity, threads);
+        });
         return std::pair(std::move(both.bright), std::move(both.dark));
       },
       exact("image"), py::arg("options"), py::arg("connectivity"), py::arg("threads"));
@@ -19,9 +23,9 @@ void bind_for(py::module_& module) {
   module.def(
       "tree_mser",
       [](const ComponentTree<Pixel>& tree, const MserOptions& options) {
-        Workspace workspace;
         Regions regions;
-        without_gil([&] { mser(tree, options, workspace, regions); });
+        with_workspace<Pixel>(tree.shape,
+                              [&](Workspace& scratch) { mser(tree, options, scratch, regions); });
         return regions;
       },
       py::arg("tree"), py::arg("options"));
@@ -38,9 +42,9 @@ void bind_mser(py::module_& module) {
       .def_property_readonly("node", column(&Regions::node))
       .def_property_readonly("level", column(&Regions::level))
       .def_property_readonly("stability", column(&Regions::stability));
-  bind_for<std::uint8_t>(module);
-  bind_for<std::uint16_t>(module);
-  bind_for<float>(module);
+  bind_mser_of<std::uint8_t>(module);
+  bind_mser_of<std::uint16_t>(module);
+  bind_mser_of<float>(module);
 }
 
 }  // namespace vidglean::bindings

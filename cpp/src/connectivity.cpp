@@ -1,4 +1,5 @@
 // Each sampled graph is one bit, so a single AND and OR takes a step in hundreds of graphs at once.
+// Several searches run side by side, so that they share the cost of walking the graph.
 #include "vidglean/connectivity.hpp"
 
 #include <algorithm>
@@ -6,20 +7,30 @@
 #include <cmath>
 #include <cstddef>
 #include <numeric>
+#include <utility>
 
 #include "disjoint_sets.hpp"
+#include "memory.hpp"
 #include "parallel.hpp"
 #include "require.hpp"
+#include "simd/bits.hpp"
 #include "simd/dispatch.hpp"
 
 namespace vidglean {
 namespace {
 
-constexpr int words = 16;
-constexpr int samples_at_once = 64 * words;
+using Samples = simd::Bits;
 
-struct alignas(64) Samples {
-  std::array<std::uint64_t, words> bits;
+constexpr int words = Samples::size;
+using Words = std::array<std::uint64_t, words>;
+constexpr int samples_at_once = 64 * words;
+constexpr int sources_at_once = 8;
+/// Sets of samples that are drawn before the threads start on them.
+constexpr int sets_at_once = 4;
+
+/// For each source, the samples in which it reaches one vertex.
+struct alignas(64) Reach {
+  std::array<Samples, sources_at_once> from;
 };
 
 void check(Vertex n, std::span<const Edge> edges) {
@@ -30,26 +41,63 @@ void check(Vertex n, std::span<const Edge> edges) {
 }
 
 /// SplitMix64 (Steele, Lea and Flood, 2014).
-std::uint64_t next_random(std::uint64_t& state) {
+std::uint64_t split_mix(std::uint64_t& state) {
   std::uint64_t z = state += 0x9E3779B97F4A7C15U;
   z = (z ^ (z >> 30U)) * 0xBF58476D1CE4E5B9U;
   z = (z ^ (z >> 27U)) * 0x94D049BB133111EBU;
   return z ^ (z >> 31U);
 }
 
-/// 64 coin flips. Each compares a uniform number with `probability`, digit by binary digit, so all
-/// are decided after about eight draws.
-std::uint64_t flip_coins(double probability, std::uint64_t& state) {
-  if (probability == 1) return ~std::uint64_t{0};
-  std::uint64_t heads = 0;
-  std::uint64_t undecided = ~std::uint64_t{0};
-  for (auto digits = static_cast<std::uint64_t>(probability * 0x1p64);
-       undecided != 0 && digits != 0; digits <<= 1U) {
-    const std::uint64_t decided = undecided & next_random(state);
-    heads |= decided & (0 - (digits >> 63U));
-    undecided ^= decided;
+/// A xoroshiro128++ generator (Blackman and Vigna, 2021) for each word of the samples.
+class Coins {
+ public:
+  explicit Coins(std::uint64_t seed) {
+    seed = split_mix(seed);  // Or else some seeds would give shifted copies of one stream.
+    for (auto& word : first_) word = split_mix(seed);
+    for (auto& word : second_) word = split_mix(seed);
   }
-  return heads;
+
+  /// Each flip compares a uniform number with `probability`, digit by binary digit, so all are
+  /// decided after about ten draws.
+  Words flip(double probability) {
+    Words undecided{};
+    undecided.fill(~std::uint64_t{0});
+    if (probability == 1) return undecided;
+    Words heads{};
+    std::uint64_t open = 1;
+    for (auto digits = static_cast<std::uint64_t>(probability * 0x1p64); open != 0 && digits != 0;
+         digits <<= 1U) {
+      open = 0;
+      for (int w = 0; w < words; ++w) {
+        const std::uint64_t decided = undecided[w] & draw(first_[w], second_[w]);
+        heads[w] |= decided & (0 - (digits >> 63U));
+        open |= undecided[w] ^= decided;
+      }
+    }
+    return heads;
+  }
+
+ private:
+  static std::uint64_t draw(std::uint64_t& first, std::uint64_t& second) {
+    const std::uint64_t result = std::rotl(first + second, 17) + first;
+    const std::uint64_t mixed = first ^ second;
+    first = std::rotl(first, 49) ^ mixed ^ (mixed << 21U);
+    second = std::rotl(mixed, 28);
+    return result;
+  }
+
+  Words first_{}, second_{};
+};
+
+VIDGLEAN_KERNEL void draw_edges(std::span<const double> probabilities, Coins& shared,
+                                Samples* present) {
+  Coins coins = shared;  // A copy can stay in registers.
+  for (const double probability : probabilities) {
+    const Words heads = coins.flip(probability);
+    for (int w = 0; w < words; ++w) present->words[w] = heads[w];
+    ++present;
+  }
+  shared = coins;
 }
 
 class Adjacency {
@@ -80,68 +128,117 @@ class Adjacency {
   std::vector<Arc> arcs_;
 };
 
-/// A breadth-first search in all samples at once.
-struct Search {
-  explicit Search(Vertex n) : reached(n), next(n), wanting(n), last_listed(n), candidates(n + 1) {}
+/// Breadth-first searches from consecutive sources, in one set of samples.
+class Search {
+ public:
+  Search(const Adjacency& graph, Vertex n)
+      : graph_(&graph), now_(n), next_(n), is_listed_(n), candidates_(n + 1), frontier_(n + 1) {}
 
-  std::vector<Samples> reached, next;
-  std::vector<std::uint8_t> wanting;  ///< Whether some sample has yet to reach the vertex.
-  std::vector<int> last_listed;       ///< The last hop for which the vertex was a candidate.
-  std::vector<Vertex> candidates, frontier;
-};
-
-/// Adds to `counts` the samples in which each vertex from `source` on is within `hops` of it.
-VIDGLEAN_KERNEL void count_reached(const Adjacency& graph, const Samples* present, Vertex source,
-                                   const Samples& all, int hops, Search& search, double* counts) {
-  std::ranges::fill(search.reached, Samples{});
-  std::ranges::fill(search.wanting, 1);
-  std::ranges::fill(search.last_listed, -1);
-  search.reached[source] = all;
-  search.wanting[source] = 0;
-  search.frontier.assign(1, source);
-
-  for (int hop = 0; hop < hops && !search.frontier.empty(); ++hop) {
-    std::size_t listed = 0;
-    for (const Vertex vertex : search.frontier) {
-      for (const auto [to, edge] : graph.from(vertex)) {
-        search.candidates[listed] = to;
-        listed += (search.last_listed[to] != hop) & search.wanting[to];
-        search.last_listed[to] = hop;
+  /// For each source from `first` and each vertex from `first`, adds to `counts` those of `samples`
+  /// in which the two are within `hops`.
+  VIDGLEAN_KERNEL void count(Vertex first, const Samples* present, const Samples& samples, int hops,
+                             double* counts) {
+    const auto n = static_cast<Vertex>(now_.size());
+    const int sources = std::min(sources_at_once, n - first);
+    std::ranges::fill(now_, Reach{});
+    for (int source = 0; source < sources; ++source) {
+      now_[first + source].from[source] = samples;
+      frontier_[source] = first + source;
+    }
+    for (Vertex hop = 0, gainers = sources; hop < hops && gainers > 0; ++hop) {
+      // Paths are symmetric, so the last hop need not serve earlier vertices.
+      gainers = gainers > n / 4 ? hop_to_all(hop == hops - 1 ? first : 0, present)
+                                : hop_from_frontier(gainers, present);
+    }
+    for (Vertex vertex = first; vertex < n; ++vertex) {
+      for (int source = 0; source < sources; ++source) {
+        int count = 0;
+        for (int w = 0; w < words; ++w) count += std::popcount(now_[vertex].from[source].words[w]);
+        counts[std::ptrdiff_t{first + source} * n + vertex] += count;
       }
     }
-    search.frontier.clear();
-    for (const Vertex vertex : std::span(search.candidates).first(listed)) {
-      Samples now = search.reached[vertex];
-      for (const auto [from, edge] : graph.from(vertex)) {
-        const Samples& there = search.reached[from];
-        for (int w = 0; w < words; ++w) now.bits[w] |= there.bits[w] & present[edge].bits[w];
-      }
-      std::uint64_t gained = 0;
-      std::uint64_t missing = 0;
-      for (int w = 0; w < words; ++w) {
-        gained |= now.bits[w] ^ search.reached[vertex].bits[w];
-        missing |= now.bits[w] ^ all.bits[w];
-      }
-      search.next[vertex] = now;
-      search.wanting[vertex] = missing != 0;
-      if (gained != 0) search.frontier.push_back(vertex);
-    }
-    for (const Vertex vertex : search.frontier) search.reached[vertex] = search.next[vertex];
   }
 
-  for (Vertex vertex = source; vertex < std::ssize(search.reached); ++vertex) {
-    int count = 0;
-    for (const std::uint64_t word : search.reached[vertex].bits) count += std::popcount(word);
-    counts[vertex] += count;
+ private:
+  /// Writes the vertex's next reach, and returns whether it has grown.
+  VIDGLEAN_KERNEL bool gather(Vertex vertex, const Samples* present) {
+    const Reach* now = now_.data();
+    Reach reach;
+    for (int source = 0; source < sources_at_once; ++source)
+      reach.from[source].words = now[vertex].from[source].words;
+    for (const auto [neighbour, edge] : graph_->from(vertex)) {
+      for (int source = 0; source < sources_at_once; ++source) {
+        reach.from[source].add_common(now[neighbour].from[source], present[edge]);
+      }
+    }
+    Samples gained;
+    for (int source = 0; source < sources_at_once; ++source) {
+      gained.add_different(reach.from[source], now[vertex].from[source]);
+      next_[vertex].from[source].words = reach.from[source].words;
+    }
+    return gained.any();
+  }
+
+  VIDGLEAN_KERNEL Vertex hop_to_all(Vertex first, const Samples* present) {
+    Vertex gainers = 0;
+    for (Vertex vertex = first; vertex < std::ssize(now_); ++vertex) {
+      frontier_[gainers] = vertex;
+      gainers += gather(vertex, present);
+    }
+    now_.swap(next_);
+    return gainers;
+  }
+
+  VIDGLEAN_KERNEL Vertex hop_from_frontier(Vertex size, const Samples* present) {
+    Vertex listed = 0;
+    for (const Vertex vertex : std::span(frontier_).first(size)) {
+      for (const auto [neighbour, edge] : graph_->from(vertex)) {
+        candidates_[listed] = neighbour;
+        listed += 1 - std::exchange(is_listed_[neighbour], 1);
+      }
+    }
+    Vertex gainers = 0;
+    for (const Vertex vertex : std::span(candidates_).first(listed)) {
+      is_listed_[vertex] = 0;
+      frontier_[gainers] = vertex;
+      gainers += gather(vertex, present);
+    }
+    for (const Vertex vertex : std::span(frontier_).first(gainers)) now_[vertex] = next_[vertex];
+    return gainers;
+  }
+
+  const Adjacency* graph_;
+  std::vector<Reach> now_, next_;
+  std::vector<std::int32_t> is_listed_;
+  std::vector<Vertex> candidates_;
+  std::vector<Vertex> frontier_;  ///< The vertices whose reach grew in the last hop.
+};
+
+VIDGLEAN_KERNEL void count_paths(Search& search, Vertex first, const Samples* present,
+                                 const Samples& samples, int hops, double* counts) {
+  search.count(first, present, samples, hops, counts);
+}
+
+/// Turns the counts on and above the diagonal into shares, on both sides of it.
+VIDGLEAN_KERNEL void mirror_shares(double* counts, std::ptrdiff_t n, double samples) {
+  constexpr std::ptrdiff_t band = 16;  // Rows at a time, so that the columns stay in cache.
+  for (std::ptrdiff_t top = 0; top < n; top += band) {
+    const std::ptrdiff_t bottom = std::min(top + band, n);
+    for (std::ptrdiff_t a = top; a < bottom; ++a) {
+      for (std::ptrdiff_t b = a; b < n; ++b) counts[a * n + b] /= samples;
+    }
+    for (std::ptrdiff_t b = top; b < n; ++b) {
+      for (std::ptrdiff_t a = top; a < std::min(bottom, b); ++a)
+        counts[b * n + a] = counts[a * n + b];
+    }
   }
 }
 
-Samples first_samples(std::int64_t count) {
-  Samples result{};
-  for (std::int64_t i = 0; i < std::min<std::int64_t>(count, samples_at_once); ++i) {
-    result.bits[i / 64] |= std::uint64_t{1} << (i % 64);
+void keep_first(std::int64_t count, Samples& samples) {
+  for (int w = 0; w < words; ++w, count -= 64) {
+    samples.words[w] = count >= 64 ? ~std::uint64_t{0}
+                                   : (std::uint64_t{1} << std::max<std::int64_t>(count, 0)) - 1;
   }
-  return result;
 }
 
 }  // namespace
@@ -158,28 +255,33 @@ std::vector<double> connection_probability(Vertex n, std::span<const Edge> edges
   require(options.hops >= 0, "hops must not be negative");
 
   const Adjacency graph(n, edges);
-  const std::size_t size = n;
-  std::vector<double> result(size * size);
-  std::vector<Samples> present(edges.size());
-  std::uint64_t state = options.seed;
-  state = next_random(state);  // Or else some seeds would give shifted copies of one stream.
-  for (std::int64_t left = options.samples; left > 0; left -= samples_at_once) {
-    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
-      for (auto& word : present[edge].bits) word = flip_coins(probabilities[edge], state);
+  std::vector<double> result;
+  refill(result, static_cast<std::size_t>(n) * n, 0.0);
+  std::array<std::vector<Samples>, sets_at_once> present;
+  std::array<Samples, sets_at_once> wanted{};
+  Coins coins(options.seed);
+  for (std::int64_t left = options.samples; left > 0;) {
+    int sets = 0;
+    for (; sets < sets_at_once && left > 0; ++sets, left -= samples_at_once) {
+      present[sets].resize(edges.size());
+      simd::run<draw_edges>(probabilities, coins, present[sets].data());
+      keep_first(left, wanted[sets]);
     }
-    const Samples all = first_samples(left);
-    parallel_for(n, options.threads, [&](std::ptrdiff_t begin, std::ptrdiff_t end) {
-      Search search(n);
-      for (auto source = static_cast<Vertex>(begin); source < end; ++source) {
-        simd::run<count_reached>(graph, present.data(), source, all, options.hops, search,
-                                 &result[source * size]);
+    // Earlier sources cost more, so the threads take turns.
+    const int blocks = (n + sources_at_once - 1) / sources_at_once;
+    const int shares = std::min(options.threads, std::max(blocks, 1));
+    parallel_for(shares, options.threads, [&](std::ptrdiff_t begin, std::ptrdiff_t end) {
+      Search search(graph, n);
+      for (int set = 0; set < sets; ++set) {
+        for (int block = 0; block < blocks; ++block) {
+          if (block % shares < begin || block % shares >= end) continue;
+          simd::run<count_paths>(search, block * sources_at_once, present[set].data(), wanted[set],
+                                 options.hops, result.data());
+        }
       }
     });
   }
-  for (std::size_t a = 0; a < size; ++a) {
-    for (std::size_t b = a; b < size; ++b)
-      result[b * size + a] = result[a * size + b] /= options.samples;
-  }
+  simd::run<mirror_shares>(result.data(), n, options.samples);
   return result;
 }
 

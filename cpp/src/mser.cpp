@@ -7,6 +7,7 @@
 #include "memory.hpp"
 #include "parallel.hpp"
 #include "require.hpp"
+#include "simd/loops.hpp"
 #include "tree/buffers.hpp"
 
 namespace vidglean {
@@ -108,7 +109,7 @@ void one_polarity(ImageView<Pixel> image, TreeOptions tree_options, const MserOp
   component_tree(image, tree_options, workspace, tree);
   tree.pixel_node.swap(regions.pixel_node);
   const auto region = choose(tree, options, workspace.buffers(), regions);
-  for (Node& node : regions.pixel_node) node = region[node];
+  simd::look_up(region.data(), regions.pixel_node);
 }
 
 }  // namespace

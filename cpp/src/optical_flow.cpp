@@ -66,9 +66,8 @@ class Level {
 
 std::vector<Level> pyramid(ImageView<std::uint8_t> image) {
   std::vector<Level> levels;
-  levels.emplace_back(image.shape.width, image.shape.height, [&](Index x, Index y) -> float {
-    return image.row(y)[x * image.strides.x];
-  });
+  levels.emplace_back(image.shape.width, image.shape.height,
+                      [&](Index x, Index y) -> float { return image.row(y)[x * image.strides.x]; });
   while (std::min(levels.back().width, levels.back().height) >= 3 * patch_side) {
     levels.push_back(levels.back().halved());
   }
@@ -79,7 +78,9 @@ std::vector<Level> pyramid(ImageView<std::uint8_t> image) {
 Index patch_origin(Index number, Index side) {
   return std::min(number * patch_stride, side - patch_side);
 }
-Index patches_along(Index side) { return (side - patch_side - 1 + patch_stride) / patch_stride + 1; }
+Index patches_along(Index side) {
+  return (side - patch_side - 1 + patch_stride) / patch_stride + 1;
+}
 
 /// Reads a patch of a level between its pixels.
 class Sampler {
@@ -167,9 +168,10 @@ class Patch {
     const float offset = total(sum);
     const float x = total(along_x) - offset * mean_gradient_.x;
     const float y = total(along_y) - offset * mean_gradient_.y;
-    return {shift,
-            total(square) - offset * offset / patch_area,
-            {(xy_ * y - yy_ * x) * inverse_determinant_, (xy_ * x - xx_ * y) * inverse_determinant_}};
+    return {
+        shift,
+        total(square) - offset * offset / patch_area,
+        {(xy_ * y - yy_ * x) * inverse_determinant_, (xy_ * x - xx_ * y) * inverse_determinant_}};
   }
 
  private:
@@ -242,7 +244,8 @@ VIDGLEAN_KERNEL void densify(const Level& first, const Level& second, const Shif
       }
     }
   }
-  for (Index i = 0; i < plane; ++i) flow[i] = {sums[plane + i] / sums[i], sums[2 * plane + i] / sums[i]};
+  for (Index i = 0; i < plane; ++i)
+    flow[i] = {sums[plane + i] / sums[i], sums[2 * plane + i] / sums[i]};
 }
 
 /// Each patch starts from the flow at its centre, one level up.
@@ -275,7 +278,8 @@ std::vector<Shift> optical_flow(ImageView<std::uint8_t> first, ImageView<std::ui
   std::vector<float> sums;
   for (auto level = from.size(); level-- > 0;) {
     auto shifts = first_guesses(from[level], flow);
-    for (const Index order : {1, -1}) simd::run<search>(from[level], to[level], order, shifts.data());
+    for (const Index order : {1, -1})
+      simd::run<search>(from[level], to[level], order, shifts.data());
     flow.resize(from[level].width * from[level].height);
     sums.assign(3 * flow.size(), 0);
     simd::run<densify>(from[level], to[level], shifts.data(), sums.data(), flow.data());

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from vidglean.pipeline.discovery import discover as discover
     from vidglean.pipeline.learning import learn as learn
     from vidglean.pipeline.tracking import track as track
+    from vidglean.primitives.batches import component_trees as component_trees
+    from vidglean.primitives.batches import mser_batch as mser_batch
     from vidglean.primitives.component_tree import ComponentTree as ComponentTree
     from vidglean.primitives.component_tree import component_tree as component_tree
     from vidglean.primitives.connectivity import connection_probability as connection_probability
@@ -60,6 +62,7 @@ else:
         "pipeline.discovery": ["discover"],
         "pipeline.learning": ["learn"],
         "pipeline.tracking": ["track"],
+        "primitives.batches": ["component_trees", "mser_batch"],
         "primitives.component_tree": ["ComponentTree", "component_tree"],
         "primitives.connectivity": ["connection_probability"],
         "primitives.cooccurrence": ["CooccurrenceCounter"],

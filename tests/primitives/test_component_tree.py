@@ -40,6 +40,27 @@ def test_stability_follows_the_definition(inputs, delta):
     assert tree.stability(delta).tolist() == wanted
 
 
+@pytest.mark.parametrize(
+    ("shape", "connectivity"),
+    [((700, 601), 4), ((700, 601), 8), ((150, 50, 55), 6), ((150, 50, 55), 26)],
+)
+@pytest.mark.parametrize(("blur", "levels"), [(0.3, 3), (1, 256), (9, 256)])
+def test_strips_give_the_tree_of_the_whole_image(rng, shape, connectivity, blur, levels):
+    noise = cv2.GaussianBlur(rng.random(shape).reshape(-1, shape[-1]), (0, 0), blur)
+    image = cv2.normalize(noise, None, 0, levels - 1, cv2.NORM_MINMAX, cv2.CV_8U).reshape(shape)
+    tree = vg.component_tree(image, "dark", connectivity)
+    whole = vg.component_tree(image.astype(np.uint16), "dark", connectivity)  # Never in strips.
+    to_whole = np.zeros(len(tree), int)
+    to_whole[tree.pixel_node] = whole.pixel_node
+    assert len(tree) == len(whole)
+    assert (tree.parent[:-1] > np.arange(len(tree) - 1)).all()
+    assert np.array_equal(to_whole[tree.pixel_node], whole.pixel_node)
+    assert np.array_equal(to_whole[tree.parent], whole.parent[to_whole])
+    assert np.array_equal(tree.level, whole.level[to_whole])
+    assert np.array_equal(tree.area, whole.area[to_whole])
+    assert np.array_equal(tree.stability(3), whole.stability(3)[to_whole])
+
+
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.float32])
 @pytest.mark.parametrize("polarity", ["bright", "dark"])
 @pytest.mark.parametrize(
@@ -119,6 +140,7 @@ def test_any_array_gives_the_right_answer(rng, view):
         (np.zeros((8, 8, 8)), {"connectivity": 4}, "6 or 26"),
         (np.zeros((8, 8)), {"polarity": "up"}, "polarity"),
         (np.float32([[1, np.nan]]), {}, "NaN"),
+        (np.ma.masked_equal([[1, 2]], 2), {}, "masked"),
         (np.array([[0.1]]), {}, "float64"),
         (np.array([[2**24 + 1]]), {}, "int64"),
         (np.array([[2**62 + 1]]), {}, "int64"),

@@ -44,7 +44,7 @@ def test_columns_describe_the_masks(blobs):
     assert (regions.parent[~regions.bright] >= 0).any()
     for i, mask in enumerate(masks):
         points = np.argwhere(mask)[:, ::-1]
-        assert np.array_equal(regions.pixels(i), points)
+        assert sorted(regions.pixels(i).tolist()) == sorted(points.tolist())
         assert regions.area[i] == len(points)
         assert tuple(regions.box[i]) == cv2.boundingRect(mask.view(np.uint8))
         assert np.allclose(regions.centroid[i], points.mean(0))

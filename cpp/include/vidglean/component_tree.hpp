@@ -25,8 +25,7 @@ struct TreeOptions {
   int connectivity = 4;  ///< 4 or 8 in an image, 6 or 26 in a volume.
 };
 
-/// One node per distinct component, from the most extreme level on. The last node is the root, and
-/// its own parent.
+/// One node per distinct component. The last node is the root, and its own parent.
 template <GreyLevel Pixel>
 struct ComponentTree : Hierarchy {
   Polarity polarity = Polarity::bright;

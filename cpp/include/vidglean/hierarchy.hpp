@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "vidglean/image.hpp"
@@ -31,10 +32,26 @@ struct Box {
 using Point = std::array<double, 3>;      ///< x, y, z; a pixel lies at its index.
 using Covariance = std::array<Point, 3>;  ///< Of the positions of a region's pixels.
 
-// Each takes one pass over the pixels, then merges every child into its parent.
+// Each takes one pass over the pixels, then merges every child into its parent. The forms that fill
+// a `result` allocate only to make it larger.
+void boxes(const Hierarchy& regions, std::vector<Box>& result);
+void centroids(const Hierarchy& regions, std::vector<Point>& result);
+/// Throws std::invalid_argument unless there is a centroid for each region.
+void covariances(const Hierarchy& regions, std::span<const Point> centroids,
+                 std::vector<Covariance>& result);
+
 [[nodiscard]] std::vector<Box> boxes(const Hierarchy& regions);
 [[nodiscard]] std::vector<Point> centroids(const Hierarchy& regions);
 [[nodiscard]] std::vector<Covariance> covariances(const Hierarchy& regions);
+
+/// Region `i` has the `area[i]` pixels from `pixels[start[i]]` on. Nested regions share them.
+struct PixelLists {
+  std::vector<std::int32_t> start;
+  std::vector<std::int32_t> pixels;  ///< Indices into the packed image.
+};
+
+/// The pixels of all regions, in one pass.
+void pixel_lists(const Hierarchy& regions, PixelLists& result);
 
 /// The pixels of `window`, packed, as 1 inside `node` and 0 outside.
 /// Throws std::out_of_range for an unknown node, or a window that leaves the image.

@@ -13,7 +13,7 @@
 #define VIDGLEAN_KERNEL inline
 #endif
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && defined(__GNUC__)
 #define VIDGLEAN_AVX2 [[gnu::target("avx2,bmi,popcnt")]]
 #endif
 

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
 #include "simd/dispatch.hpp"
 
@@ -28,6 +29,13 @@ VIDGLEAN_KERNEL void load_ahead(std::int32_t count, Load load, Use use) {
     use(i + 3, fourth);
   }
   for (; i < count; ++i) use(i, load(i));
+}
+
+/// Replaces each value by its entry in `table`.
+VIDGLEAN_KERNEL void look_up(const std::int32_t* table, std::span<std::int32_t> values) {
+  load_ahead(
+      static_cast<std::int32_t>(values.size()), [=](auto i) { return table[values[i]]; },
+      [=](auto i, auto entry) { values[i] = entry; });
 }
 
 /// Writes each i in [begin, end) for which holds(i) to `chosen`, and returns their number.

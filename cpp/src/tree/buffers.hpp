@@ -10,6 +10,7 @@
 #include "tree/basins.hpp"
 #include "tree/order.hpp"
 #include "tree/stability.hpp"
+#include "tree/strips.hpp"
 #include "vidglean/component_tree.hpp"
 
 namespace vidglean {
@@ -19,6 +20,7 @@ struct Workspace::Buffers {
       keys;
   tree::Basins basins;
   tree::Order order;
+  tree::Strips strips;
 
   DisjointSets components;     ///< Of basins.
   std::vector<Node> top_node;  ///< Of each component, at its root basin.

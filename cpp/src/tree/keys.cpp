@@ -4,7 +4,6 @@
 #include <cstddef>
 
 #include "memory.hpp"
-#include "require.hpp"
 #include "simd/dispatch.hpp"
 
 namespace vidglean::tree {
@@ -12,7 +11,7 @@ namespace {
 
 // The compiler makes a vector version of each inner loop for a step of 1.
 
-VIDGLEAN_KERNEL bool holds_nan(ImageView<float> image) {
+VIDGLEAN_KERNEL bool find_nan(ImageView<float> image) {
   unsigned found = 0;
   for (std::ptrdiff_t z = 0; z < image.shape.depth; ++z) {
     for (std::ptrdiff_t y = 0; y < image.shape.height; ++y) {
@@ -39,11 +38,10 @@ VIDGLEAN_KERNEL void write_keys(ImageView<Pixel> image, KeyCode<Pixel> code, Key
 
 }  // namespace
 
+bool holds_nan(ImageView<float> image) { return simd::run<find_nan>(image); }
+
 template <class Pixel>
 void pack_keys(ImageView<Pixel> image, KeyCode<Pixel> code, std::vector<Key<Pixel>>& keys) {
-  if constexpr (std::is_floating_point_v<Pixel>) {
-    require(!simd::run<holds_nan>(image), "the image holds NaN");
-  }
   resize_for_overwrite(keys, image.shape.size());
   simd::run<write_keys<Pixel>>(image, code, keys.data());
 }

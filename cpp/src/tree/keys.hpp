@@ -44,7 +44,10 @@ class KeyCode {
   Key<Pixel> flip_;
 };
 
-/// Writes the keys row after row. Throws std::invalid_argument for a NaN, before it allocates.
+/// NaN has no key.
+[[nodiscard]] bool holds_nan(ImageView<float> image);
+
+/// Writes the keys row after row.
 template <class Pixel>
 void pack_keys(ImageView<Pixel> image, KeyCode<Pixel> code, std::vector<Key<Pixel>>& keys);
 

@@ -16,19 +16,21 @@ INT32_MAX = 2**31 - 1
 
 def packed(array: ArrayLike, dtype: DTypeLike) -> Array:
     """The array in C order, aligned and in native byte order; a copy only if it must be."""
-    return np.require(array, dtype, "CAE")
+    result = np.asarray(array, dtype, order="C")
+    return result if result.flags.aligned else result.copy()
 
 
 def lossless(array: Array, dtype: DTypeLike) -> Array | None:
     """The packed array as `dtype`, or None if that would change a value."""
     if array.dtype.kind not in "biuf":
         return None
+    if array.dtype == dtype:
+        return packed(array, dtype)
     with np.errstate(invalid="ignore", over="ignore"):
         converted = packed(array, dtype)
         # Comparing both ways also catches what wraps around, or rounds in the comparison.
-        if array.dtype == dtype or (
-            np.array_equal(converted, array)
-            and np.array_equal(converted.astype(array.dtype), array)
+        if np.array_equal(converted, array) and np.array_equal(
+            converted.astype(array.dtype), array
         ):
             return converted
     return None
@@ -64,6 +66,8 @@ def integer(name: str, value: int, least: int, most: int = INT32_MAX) -> int:
 
 def grey_levels(image: ArrayLike, connectivity: int | None) -> tuple[Array, int]:
     """An image or volume as one of `PIXEL_TYPES`, and its connectivity."""
+    if type(image) is not np.ndarray and np.ma.is_masked(image):
+        raise InputError("the image has masked pixels: give them a level with filled() first")
     array = np.asarray(image)
     if array.ndim not in (2, 3):
         raise InputError(f"an image has 2 dimensions and a volume 3; the shape is {array.shape}")

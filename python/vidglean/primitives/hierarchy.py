@@ -9,7 +9,19 @@ from vidglean.arrays import Array, Bools, Ints
 
 
 def boxes(regions: _core.Hierarchy, ndim: int) -> Ints:
-    return regions.boxes() if ndim == 3 else regions.boxes()[:, [0, 1, 3, 4]]
+    return regions.boxes() if ndim == 3 else regions.flat_boxes()
+
+
+def pixel_lists(regions: _core.Hierarchy, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
+    """Where each region's pixels start in a table of positions, and that table."""
+    start, index = regions.pixel_lists()
+    positions = np.empty((len(index), len(shape)), np.int32)
+    for axis, length in enumerate(shape[:0:-1]):
+        rest = index // length  # Several times as fast as divmod.
+        positions[:, axis] = index - rest * length
+        index = rest
+    positions[:, -1] = index
+    return start, positions
 
 
 def frozen(array: Array) -> Array:

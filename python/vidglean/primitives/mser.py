@@ -89,17 +89,23 @@ class Regions:
 
     def mask(self, index: int) -> Bools:
         """The region's pixels, shaped like the image."""
-        index = hierarchy.place(index, len(self))
-        is_dark = index >= self._first_dark
-        node = index - is_dark * self._first_dark
-        return hierarchy.mask(self._sides[is_dark], node, self.box[index], self._shape)
+        side, node = self._locate(index)
+        return hierarchy.mask(self._sides[side], node, self.box[index], self._shape)
 
     def pixels(self, index: int) -> Ints:
-        """(area, 2): the x and y of the region's pixels. A volume has x, y, z."""
-        origin, extent = self.box[hierarchy.place(index, len(self))].reshape(2, -1)
-        window = tuple(map(slice, origin[::-1], (origin + extent)[::-1]))
-        points: Ints = np.argwhere(self.mask(index)[window])[:, ::-1] + origin
-        return points.astype(np.int32)
+        """(area, 2): the x and y of the region's pixels, in no order. A volume has x, y, z."""
+        side, node = self._locate(index)
+        start, positions = self._pixel_lists[side]
+        return positions[start[node] :][: self.area[index]].copy()
+
+    @cached_property
+    def _pixel_lists(self) -> list[tuple[Ints, Ints]]:
+        return [hierarchy.pixel_lists(side, self._shape) for side in self._sides]
+
+    def _locate(self, index: int) -> tuple[int, int]:
+        """The region's polarity, 1 for dark, and its number there."""
+        index = hierarchy.place(index, len(self))
+        return (0, index) if index < self._first_dark else (1, index - self._first_dark)
 
     def keypoints(self) -> list["cv2.KeyPoint"]:
         """A keypoint for each region, of the ellipse's area, for OpenCV's descriptors."""
