@@ -14,10 +14,7 @@ from vidglean.arrays import Array, Floats, Ints
 
 SIZES = {"128x128": (128, 128), "VGA": (480, 640), "1080p": (1080, 1920), "12 MP": (3000, 4000)}
 IMAGE_CLIPS = ("pets-s2l1", "cows", "car-roundabout", "cars1", "blackswan", "scooter-black")
-CAMERA_CLIPS = {
-    "still": ["pets-s2l1"],
-    "moving": ["car-roundabout", "cows", "blackswan", "scooter-black", "cars1", "drift-chicane"],
-}
+CAMERA_CLIPS = {"still": ["pets-s2l1"], "moving": ["car-roundabout", "cows", "blackswan"]}
 TILE = (480, 640)
 
 
@@ -59,7 +56,7 @@ class Footage:
         return np.stack([grey(frame[:256, :256], np.uint8) for frame in frames])
 
     def parts(self, camera: str, count: int) -> tuple[Array, Ints, Array]:
-        """The descriptors and ids that the paper has stored at this count, and the next frame's."""
+        """The descriptors and ids stored by matching frame after frame, and the next frame's."""
         path = self.scratch / f"{camera}-{count}.npz"
         if not path.exists():
             np.savez(path, *self._match_until(camera, count))
@@ -74,7 +71,10 @@ class Footage:
             if len(index) >= count:
                 return np.vstack(stored)[-count:], np.hstack(ids)[-count:], queries
             answers = index.match(queries)
-            parts = np.where(answers == index.NEW, len(index) + np.arange(len(queries)), answers)
+            # The paper drops ambiguous descriptors. With a moving camera its index then stops
+            # growing short of the largest count, so there they start parts too.
+            starts = answers < 0 if camera == "moving" else answers == index.NEW
+            parts = np.where(starts, len(index) + np.arange(len(queries)), answers)
             stored.append(queries[parts >= 0])
             ids.append(parts[parts >= 0])
             index.add(stored[-1], ids[-1])

@@ -14,6 +14,7 @@ namespace vidglean {
 namespace {
 
 void check(const MserOptions& options) {
+  tree::check_delta(options.delta);
   require(0 <= options.min_area && options.min_area <= options.max_area,
           "min_area must be from 0 to max_area");
   require(options.max_variation >= 0, "max_variation must not be negative");

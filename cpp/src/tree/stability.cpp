@@ -117,10 +117,14 @@ VIDGLEAN_KERNEL void measure(const ComponentTree<Pixel>& tree, double delta,
 
 }  // namespace
 
+void check_delta(double delta) {
+  require(delta > 0 && std::isfinite(delta), "delta must be positive and finite");
+}
+
 template <class Pixel>
 void measure_stability(const ComponentTree<Pixel>& tree, double delta, std::int64_t parent_area,
                        Stability& stability) {
-  require(delta > 0 && std::isfinite(delta), "delta must be positive and finite");
+  check_delta(delta);
   require(tree.size() > 0, "the tree is empty");
   resize_for_overwrite(stability.measured, tree.size());
   resize_for_overwrite(stability.of_node, tree.size());

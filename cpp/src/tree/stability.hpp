@@ -18,6 +18,9 @@ struct Stability {
   std::vector<Node> jump;
 };
 
+/// Throws std::invalid_argument unless it is positive and finite.
+void check_delta(double delta);
+
 /// Measures the nodes whose parent has at least `parent_area` pixels.
 template <class Pixel>
 void measure_stability(const ComponentTree<Pixel>& tree, double delta, std::int64_t parent_area,
