@@ -51,9 +51,10 @@ def warped(regions: Ellipses, homography: Floats) -> Ellipses:
 
 
 def seen_in_both(regions: Ellipses, homography: Floats, shape: tuple[int, ...]) -> Ellipses:
-    there = warped(regions, homography)
-    reach = 2 * np.sqrt(np.diagonal(there.covariance, axis1=1, axis2=2))
-    inside = ((there.centre > reach) & (there.centre + reach < shape[::-1])).all(1)
+    inside = np.ones(len(regions.centre), bool)
+    for centre, covariance in (regions, warped(regions, homography)):
+        reach = 2 * np.sqrt(np.diagonal(covariance, axis1=1, axis2=2))
+        inside &= ((centre > reach) & (centre + reach < shape[::-1])).all(1)
     return Ellipses(regions.centre[inside], regions.covariance[inside] + np.eye(2) / 12)
 
 
@@ -105,9 +106,11 @@ def main() -> None:
     print("| Detector | Regions | 20° | 30° | 40° | 50° | 60° | Mean |\n|---" + "|--:" * 7 + "|")
     for name, detect, options in (
         ("vidglean", ours, {}),
-        ("OpenCV", opencv, {"delta": 10}),
-        ("vidglean", ours, {"min_diversity": 0}),
         ("OpenCV", opencv, {}),
+        ("vidglean", ours, {"max_variation": 0.25}),
+        ("vidglean", ours, {"max_variation": 0.1}),
+        ("OpenCV", opencv, {"max_variation": 0.1}),
+        ("vidglean", ours, {"min_diversity": 0.2}),
     ):
         settings = ", ".join(f"`{key}={value}`" for key, value in options.items()) or "defaults"
         print_row(f"{name}, {settings}", partial(detect, **options), folder)

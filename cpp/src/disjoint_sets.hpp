@@ -28,6 +28,8 @@ class DisjointSets {
     return root;
   }
 
+  void expect(std::int32_t member) const { prefetch(&parent_[member]); }
+
   /// Joins the sets of two roots, which may be the same, and returns the root that gave way.
   std::int32_t unite(std::int32_t a, std::int32_t b) {
     const bool swap = size_[a] < size_[b];

@@ -10,6 +10,13 @@ namespace vidglean {
 /// Asks the system for huge pages behind fresh memory, where it has them on request.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
+/// Starts to bring memory into the cache.
+inline void prefetch([[maybe_unused]] const void* memory) {
+#ifdef __GNUC__
+  __builtin_prefetch(memory);
+#endif
+}
+
 /// As vector::reserve, with growth that is geometric.
 template <class T>
 void make_room(std::vector<T>& values, std::size_t count) {

@@ -86,7 +86,9 @@ std::span<const Node> choose(const ComponentTree<Pixel>& tree, const MserOptions
   tree::measure_stability(tree, options.delta, options.min_area, buffers.stability);
   const std::span<const double> variation = buffers.stability.of_node;
   list_minima(tree, buffers.stability, options, buffers.per_node, regions.node);
-  drop_near_duplicates(tree, variation, options.min_diversity, buffers, regions.node);
+  if (options.min_diversity > 0) {
+    drop_near_duplicates(tree, variation, options.min_diversity, buffers, regions.node);
+  }
 
   auto& region = buffers.per_node;
   map_to_chosen(tree, regions.node, region);

@@ -12,10 +12,10 @@ struct MserOptions {
   double delta = 5;  ///< In grey levels; see stability().
   std::int64_t min_area = 60;
   std::int64_t max_area = 14400;
-  double max_variation = 0.5;  ///< The highest stability() that a region may have.
+  double max_variation = 0.2;  ///< The highest stability() that a region may have.
   /// Of two nested regions whose areas differ by less than this share of the larger, only the more
   /// stable stays.
-  double min_diversity = 0.2;
+  double min_diversity = 0;
 };
 
 /// The regions of one polarity. `parent` and `pixel_node` are no_node outside all regions.

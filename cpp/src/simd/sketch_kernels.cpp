@@ -1,10 +1,13 @@
 #include "simd/sketch_kernels.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <limits>
 #include <numeric>
 
 #include "simd/dispatch.hpp"
+#include "simd/loops.hpp"
 
 #ifdef VIDGLEAN_AVX2
 #include <immintrin.h>
@@ -24,27 +27,46 @@ std::int16_t probe_term(const Sketch& probe) {
 
 void distances_baseline(std::span<const SketchBlock> blocks, const Probes& probes,
                         std::int16_t* rows) {
-  for (const Sketch& probe : probes) {
-    const std::int16_t term = probe_term(probe);
-    for (const SketchBlock& block : blocks) {
-      auto sum = block.half_square;
-      for (std::size_t pair = 0; pair < block.pairs.size(); ++pair) {
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-          sum[lane] =
-              static_cast<std::int16_t>(sum[lane] - block.pairs[pair][2 * lane] * probe[2 * pair] -
-                                        block.pairs[pair][2 * lane + 1] * probe[2 * pair + 1]);
-        }
+  // Each factor fills a row, and a block is widened once, which leaves plain 16-bit products.
+  using Row = std::array<std::int16_t, lanes>;
+  std::array<std::array<Row, sketch_size>, probes_at_once> factors{};
+  std::array<std::int16_t, probes_at_once> terms{};
+  for (int probe = 0; probe < probes_at_once; ++probe) {
+    terms[probe] = probe_term(probes[probe]);
+    for (int k = 0; k < sketch_size; ++k) factors[probe][k].fill(probes[probe][k]);
+  }
+  const std::size_t row_length = blocks.size() * lanes;
+  std::array<Row, sketch_size> wide{};
+  for (const SketchBlock& block : blocks) {
+    for (int pair = 0; pair < sketch_size / 2; ++pair) {
+#pragma GCC unroll 1  // Keeps the vectors along this loop, and not the outer one.
+      for (int lane = 0; lane < lanes; ++lane) {
+        wide[2 * pair][lane] = block.pairs[pair][2 * lane];
+        wide[2 * pair + 1][lane] = block.pairs[pair][2 * lane + 1];
       }
-      for (const std::int16_t value : sum) *rows++ = static_cast<std::int16_t>(value + term);
     }
+    for (int probe = 0; probe < probes_at_once; ++probe) {
+#pragma GCC unroll 1
+      for (int lane = 0; lane < lanes; ++lane) {
+        int sum = block.half_square[lane] + terms[probe];
+#pragma GCC unroll 32
+        for (int k = 0; k < sketch_size; ++k) sum -= wide[k][lane] * factors[probe][k][lane];
+        rows[probe * row_length + lane] = static_cast<std::int16_t>(sum);
+      }
+    }
+    rows += lanes;
   }
 }
 
 std::size_t select_baseline(std::span<const std::int16_t> values, std::int16_t limit,
                             std::int32_t* indices) {
+  const auto size = static_cast<std::int32_t>(values.size());
   std::size_t count = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i] <= limit) indices[count++] = static_cast<std::int32_t>(i);
+  for (std::int32_t begin = 0; begin < size; begin += 64) {
+    std::int16_t least = std::numeric_limits<std::int16_t>::max();
+    for (std::int32_t i = 0; i < 64; ++i) least = std::min(least, values[begin + i]);
+    if (least > limit) continue;
+    count += select(begin, begin + 64, [=](auto i) { return values[i] <= limit; }, indices + count);
   }
   return count;
 }

@@ -92,14 +92,16 @@ VIDGLEAN_KERNEL void sort_dense(const Key* keys, std::int32_t count,
 template <class Key>
 VIDGLEAN_KERNEL void sort_sparse(const Key* keys, std::int32_t count, std::int32_t* labels,
                                  Order& order) {
-  resize_for_overwrite(order.items, count);
-  for (std::int32_t pixel = 0; pixel < count; ++pixel) order.items[pixel] = {keys[pixel], pixel};
-  radix_sort(order.items, order.spare_items, order.counts);
-  const Order::Item* items = order.items.data();
+  resize_for_overwrite(order.pixels, count);
+  for (std::int32_t pixel = 0; pixel < count; ++pixel) order.pixels[pixel] = {keys[pixel], pixel};
+  radix_sort(order.pixels, order.levels, order.counts);  // Not yet in use, so spare.
+  const Item* items = order.pixels.data();
   std::int32_t* sorted = order.labels.data();
-  const auto pixel_at = [=](auto place) { return items[place].pixel; };
-  for (std::int32_t place = 0; place < count; ++place) sorted[place] = labels[pixel_at(place)];
-  simd::load_ahead(count, pixel_at, [=](auto place, auto pixel) { labels[pixel] = place; });
+  constexpr std::int32_t ahead = 32;
+  for (std::int32_t place = 0; place < count; ++place) {
+    prefetch(&labels[items[std::min(place + ahead, count - 1)].index]);
+    sorted[place] = std::exchange(labels[items[place].index], place);
+  }
 
   resize_for_overwrite(order.levels, count);
   std::int32_t last = 0;

@@ -9,21 +9,17 @@
 
 namespace vidglean::tree {
 
-struct Level {
+struct Item {
   std::uint32_t key;
-  std::int32_t end;  ///< Of its pixels, in sorted order.
+  std::int32_t index;
 };
 
 struct Order {
-  std::vector<Level> levels;         ///< The keys that occur, rising.
+  std::vector<Item> levels;  ///< The keys that occur, rising, each with the end of its pixels.
   std::vector<std::int32_t> labels;  ///< Of the pixels, sorted. The caller sets its size.
 
-  struct Item {
-    std::uint32_t key;
-    std::int32_t pixel;
-  };
   std::vector<std::int32_t> counts;
-  std::vector<Item> items, spare_items;
+  std::vector<Item> pixels;
   std::vector<Saddle> spare_saddles;
 };
 

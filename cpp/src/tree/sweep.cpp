@@ -1,6 +1,7 @@
 #include "tree/sweep.hpp"
 
 #include <algorithm>
+#include <type_traits>
 
 #include "simd/dispatch.hpp"
 #include "simd/loops.hpp"
@@ -62,6 +63,14 @@ VIDGLEAN_KERNEL void sweep(KeyCode<Pixel> code, Buffers& buffers, ComponentTree<
     const std::size_t room = count + std::min(end - begin, basins);
     if (room > tree.parent.size()) resize(tree, std::min(room + room / 8, labels.size()));
 
+    if constexpr (std::is_floating_point_v<Pixel>) {
+      // Levels of one pixel are too short for the CPU to overlap their misses.
+      constexpr std::size_t ahead = 16;
+      if (end + ahead < labels.size()) {
+        components.expect(labels[end + ahead]);
+        prefetch(&buffers.top_node[labels[end + ahead]]);
+      }
+    }
     std::size_t absorbed = 0;
     for (; saddle != buffers.basins.saddles.end() && saddle->key == key; ++saddle) {
       const std::int32_t a = components.find(saddle->first);

@@ -76,8 +76,8 @@ class ComponentTree:
         min_area: int = 60,
         max_area: int = 14400,
         *,
-        max_variation: float = 0.5,
-        min_diversity: float = 0.2,
+        max_variation: float = 0.2,
+        min_diversity: float = 0,
     ) -> Ints:
         """The nodes that `mser` would choose from this tree."""
         options = mser_options(delta, min_area, max_area, max_variation, min_diversity)

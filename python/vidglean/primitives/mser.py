@@ -134,8 +134,8 @@ def mser(
     min_area: int = 60,
     max_area: int = 14400,
     *,
-    max_variation: float = 0.5,
-    min_diversity: float = 0.2,
+    max_variation: float = 0.2,
+    min_diversity: float = 0,
     connectivity: int | None = None,
     threads: int = 1,
 ) -> Regions:
@@ -146,13 +146,15 @@ def mser(
     image, connectivity
         As for `component_tree`.
     delta
-        How far the threshold moves each way, in the image's own grey levels.
+        How far the threshold moves each way, in the image's own grey levels: for an image from 0
+        to 1, pass ``5 / 255``.
     min_area, max_area
         In pixels, both inclusive.
     max_variation
         The highest `ComponentTree.stability` that a region may have.
     min_diversity
         Of two nested regions whose areas differ by less than this share, the less stable goes.
+        At 0 all stay, as in OpenCV; 0.2 leaves about one region for each blob.
     threads
         With 2, the polarities run side by side.
 
