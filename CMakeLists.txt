@@ -18,6 +18,7 @@ add_library(vidglean STATIC
   cpp/src/instruction_set.cpp
   cpp/src/matching/projection.cpp
   cpp/src/matching/sketch_table.cpp
+  cpp/src/memory.cpp
   cpp/src/mser.cpp
   cpp/src/neighbour_pairs.cpp
   cpp/src/optical_flow.cpp
@@ -25,9 +26,12 @@ add_library(vidglean STATIC
   cpp/src/simd/sketch_kernels.cpp
   cpp/src/smoothing.cpp
   cpp/src/tree/basins.cpp
+  cpp/src/tree/keys.cpp
   cpp/src/tree/neighbourhood.cpp
-  cpp/src/tree/ranks.cpp
-  cpp/src/tree/stability.cpp)
+  cpp/src/tree/order.cpp
+  cpp/src/tree/stability.cpp
+  cpp/src/tree/strips.cpp
+  cpp/src/tree/sweep.cpp)
 add_library(vidglean::vidglean ALIAS vidglean)
 target_compile_features(vidglean PUBLIC cxx_std_20)
 target_include_directories(vidglean
@@ -70,5 +74,7 @@ if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
     cpp/bindings/part_index.cpp
     cpp/bindings/smoothing.cpp)
   target_link_libraries(_core PRIVATE vidglean)
+  # Nearly all the time of a binding file goes on pybind11, so they are compiled as one.
+  set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   install(TARGETS _core DESTINATION .)
 endif()

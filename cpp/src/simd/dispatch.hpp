@@ -13,7 +13,7 @@
 #define VIDGLEAN_KERNEL inline
 #endif
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && defined(__GNUC__)
 #define VIDGLEAN_AVX2 [[gnu::target("avx2,bmi,popcnt")]]
 #endif
 
@@ -21,7 +21,7 @@ namespace vidglean::simd {
 
 #ifdef VIDGLEAN_AVX2
 template <auto Kernel, class... Args>
-VIDGLEAN_AVX2 auto run_avx2(Args&&... args) {
+[[gnu::flatten]] VIDGLEAN_AVX2 auto run_avx2(Args&&... args) {
   return Kernel(std::forward<Args>(args)...);
 }
 #endif

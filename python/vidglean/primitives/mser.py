@@ -89,17 +89,23 @@ class Regions:
 
     def mask(self, index: int) -> Bools:
         """The region's pixels, shaped like the image."""
-        index = hierarchy.place(index, len(self))
-        is_dark = index >= self._first_dark
-        node = index - is_dark * self._first_dark
-        return hierarchy.mask(self._sides[is_dark], node, self.box[index], self._shape)
+        side, node = self._locate(index)
+        return hierarchy.mask(self._sides[side], node, self.box[index], self._shape)
 
     def pixels(self, index: int) -> Ints:
-        """(area, 2): the x and y of the region's pixels. A volume has x, y, z."""
-        origin, extent = self.box[hierarchy.place(index, len(self))].reshape(2, -1)
-        window = tuple(map(slice, origin[::-1], (origin + extent)[::-1]))
-        points: Ints = np.argwhere(self.mask(index)[window])[:, ::-1] + origin
-        return points.astype(np.int32)
+        """(area, 2): the x and y of the region's pixels, in no order. A volume has x, y, z."""
+        side, node = self._locate(index)
+        start, positions = self._pixel_lists[side]
+        return positions[start[node] :][: self.area[index]].copy()
+
+    @cached_property
+    def _pixel_lists(self) -> list[tuple[Ints, Ints]]:
+        return [hierarchy.pixel_lists(side, self._shape) for side in self._sides]
+
+    def _locate(self, index: int) -> tuple[int, int]:
+        """The region's polarity, 1 for dark, and its number there."""
+        index = hierarchy.place(index, len(self))
+        return (0, index) if index < self._first_dark else (1, index - self._first_dark)
 
     def keypoints(self) -> list["cv2.KeyPoint"]:
         """A keypoint for each region, of the ellipse's area, for OpenCV's descriptors."""
@@ -128,8 +134,8 @@ def mser(
     min_area: int = 60,
     max_area: int = 14400,
     *,
-    max_variation: float = 0.5,
-    min_diversity: float = 0.2,
+    max_variation: float = 0.2,
+    min_diversity: float = 0,
     connectivity: int | None = None,
     threads: int = 1,
 ) -> Regions:
@@ -140,13 +146,15 @@ def mser(
     image, connectivity
         As for `component_tree`.
     delta
-        How far the threshold moves each way, in the image's own grey levels.
+        How far the threshold moves each way, in the image's own grey levels: for an image from 0
+        to 1, pass ``5 / 255``.
     min_area, max_area
         In pixels, both inclusive.
     max_variation
         The highest `ComponentTree.stability` that a region may have.
     min_diversity
         Of two nested regions whose areas differ by less than this share, the less stable goes.
+        At 0 all stay, as in OpenCV; 0.2 leaves about one region for each blob.
     threads
         With 2, the polarities run side by side.
 
