@@ -17,6 +17,7 @@ from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike, refuse_to_overwrite, replacing_files
 from vidglean.io.export.formats import FormatName, format_named
 from vidglean.io.export.samples import TRAIN, VAL, Annotation, Clip, DataSet, Sample
+from vidglean.io.images import image_writer
 from vidglean.io.masks import MaskFolder
 from vidglean.io.names import distinct_stems, printable
 from vidglean.io.tables import read_boxes
@@ -160,8 +161,9 @@ def export(
         Clip(name, part.clip.size, part.clip.rate, _samples(part, thin, result, progress))
         for name, part in zip(names, parts, strict=True)
     ]
-    with replacing_files(output, *_paths(*(clip.path for clip in clips), *tables)) as draft:
-        kind.write(draft, DataSet(result.classes, streams))
+    inputs = _paths(*(clip.path for clip in clips), *tables)
+    with replacing_files(output, *inputs) as draft, image_writer() as write_image:
+        kind.write(draft, DataSet(result.classes, streams, write_image))
     return result
 
 
@@ -210,6 +212,7 @@ def _part(clip: Video, boxes: Boxes, masks: PathLike | None, result: Exported) -
     result.outside += int((~shown).sum())
     labels = [printable(str(label)) or UNNAMED for label in rows.label[shown]]
     rows = Detections(rows.frame[shown], rows.id[shown], inside[shown], label=labels)
+    rows = tracks.with_distinct_ids(rows)
     rows = rows[np.lexsort((rows.id, rows.frame))]
     return _Part(clip, rows, last_box, None if masks is None else MaskFolder(masks))
 
@@ -249,7 +252,7 @@ def _renumber(parts: list[_Part]) -> None:
     """Each video's ids go on from those of the one before."""
     used = 0
     for part in parts:
-        part.rows, part.id_offset = tracks.with_distinct_ids(part.rows), used
+        part.id_offset = used
         used += int(part.rows.id.max(initial=0))
 
 

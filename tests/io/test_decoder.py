@@ -8,6 +8,7 @@ import pytest
 
 import vidglean as vg
 from media import FRAMES, RED, SIZE, encode, shows_the_square, square_frames
+from vidglean.io.decoder import Decoder
 from vidglean.io.encoder import write_video
 
 INDEX_FIRST = {"movflags": "faststart"}
@@ -91,6 +92,90 @@ def test_a_hole_in_the_middle_is_damage(tmp_path, rng, name):
     content[start + size // 2 : start + size // 2 + 400] = bytes(400)
     path.write_bytes(content)
     assert shows_the_square(read_until_damage(path))
+
+
+def key_frames_every(count):
+    return lambda stream: setattr(stream.codec_context, "gop_size", count)
+
+
+@pytest.mark.parametrize("filling", [b"\0", b"\xff"])
+@pytest.mark.parametrize(
+    "name", ["ffv1.mkv", "vp9.webm", "h264.mkv", "mjpeg.avi", "h264.flv", "fragments.mp4"]
+)
+def test_whole_frames_lost_in_the_middle_are_damage(tmp_path, name, filling):
+    """FFmpeg finds its way to the next key frame, and the video would just be shorter."""
+    path = encode(tmp_path / name, square_frames(30), prepare=key_frames_every(5), **KINDS[name])
+    content, spans = bytearray(path.read_bytes()), packet_spans(path)
+    first, last = sum(spans[9]) + 4 * name.endswith(("mkv", "webm")), spans[13][0]
+    content[first:last] = filling * (last - first)
+    path.write_bytes(content)
+    frames = read_until_damage(path)
+    assert 5 <= len(frames) <= 10
+    assert shows_the_square(frames)
+
+
+def test_a_wmv_file_with_a_hole_or_no_end_is_damaged(tmp_path, rng):
+    noisy = [cv2.add(f, rng.integers(0, 40, f.shape, np.uint8)) for f in square_frames()]
+    path = encode(tmp_path / "clip.wmv", noisy, "wmv2")
+    assert_whole(path)
+    content, spans = path.read_bytes(), packet_spans(path)
+    first, last = spans[9][0], spans[13][0]
+    for damaged in (content[:first], content[:first] + bytes(last - first) + content[last:]):
+        path.write_bytes(damaged)
+        assert 5 <= len(read_until_damage(path)) <= 9
+
+
+LEAPS = {
+    "h264.mp4": {},
+    "open.mp4": {"codec": "libx265"},
+    "sound.mkv": {"sound_seconds": 4},
+    "live.mkv": {"muxer": {"live": "1"}},
+    "trimmed.mp4": {"times": range(-7, 83)},
+    "uneven.mp4": {"times": [*range(45), *range(100, 235, 3)]},
+    "vp9.webm": {"codec": "libvpx-vp9"},
+    "h264.ts": {},
+    "mpeg4.avi": {"codec": "mpeg4"},
+}
+
+
+@pytest.mark.parametrize(("name", "settings"), LEAPS.items())
+def test_a_late_start_gives_the_frames_that_reading_from_0_does(tmp_path, name, settings):
+    path = encode(tmp_path / name, square_frames(90), prepare=key_frames_every(12), **settings)
+    whole = list(vg.Video(path))
+    for start in (30, 35, 36, 37, 59, len(whole) - 1):
+        frames = list(vg.Video(path, start, step=7))
+        assert [frame.number for frame in frames] == list(range(start, len(whole), 7))
+        assert all(np.array_equal(image, whole[number].image) for number, image in frames)
+    leapt_to, _ = next(Decoder(path).read(59))
+    assert leapt_to == 0 if name.endswith(("ts", "avi")) else 47 <= leapt_to <= 59
+    with pytest.raises(vg.InputError, match=f"has {len(whole)} frames, so none from 500"):
+        list(vg.Video(path, 500))
+
+
+def test_a_late_start_still_meets_the_damage(tmp_path):
+    path = tmp_path / "cut.mp4"
+    encode(path, square_frames(90), prepare=key_frames_every(12), muxer=INDEX_FIRST)
+    path.write_bytes(path.read_bytes()[: packet_spans(path)[70][0] + 5])
+    last_good = len(read_until_damage(path)) - 1
+    for start in (50, 80):
+        with pytest.raises(vg.DamagedVideoError, match=f"after frame {last_good},"):
+            list(vg.Video(path, start))
+
+
+def test_a_huge_frame_is_refused_from_its_header(tmp_path):
+    (tmp_path / "huge.y4m").write_bytes(b"YUV4MPEG2 W20000 H2 F25:1 C420jpeg\nFRAME\n")
+    with pytest.raises(vg.InputError, match=r"huge\.y4m is too large: .* 16384"):
+        vg.Video(tmp_path / "huge.y4m")
+
+
+@pytest.mark.parametrize("pix_fmt", ["yuv420p", "yuv420p10le", "yuv422p10le"])
+@pytest.mark.parametrize("width", [160, 166, 176])
+def test_every_pixel_is_converted_as_the_standard_says(tmp_path, width, pix_fmt):
+    ramp = np.linspace((20, 200, 60), (220, 40, 180), width).astype(np.uint8)
+    path = encode(tmp_path / "ramp.mkv", [np.tile(ramp, (34, 1, 1))], "ffv1", pix_fmt)
+    ((_, image),) = vg.Video(path)
+    assert image.flags.c_contiguous
+    assert np.abs(image - ramp.astype(int)).max() <= 6
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".flv", ".ts", ".avi"])

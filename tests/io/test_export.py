@@ -3,6 +3,7 @@ import json
 from xml.etree import ElementTree
 
 import cv2
+import datumaro
 import numpy as np
 import pytest
 import supervision as sv
@@ -44,7 +45,8 @@ def frames_in(folder):
 def load_with_supervision(folder, format, split="train", **options):
     images, load = str(folder / "images" / split), sv.DetectionDataset
     if format == "coco":
-        return load.from_coco(images, str(folder / f"annotations/instances_{split}.json"), **options)
+        annotations = str(folder / f"annotations/instances_{split}.json")
+        return load.from_coco(images, annotations, mask_rasterizer="supervision", **options)
     if format == "yolo":
         labels = str(folder / "labels" / split)
         return load.from_yolo(images, labels, str(folder / "data.yaml"), **options)
@@ -60,9 +62,7 @@ def test_supervision_reads_the_boxes_on_the_right_images(tmp_path, video, rows, 
         frame = int(path[-10:-4])
         assert frame not in GAP
         assert red_box(image) == pytest.approx(square_box(frame), abs=2)
-        # supervision also takes 1 from VOC's maxima, which name the last pixel inside.
-        xyxy = found.xyxy + (0, 0, 1, 1) if format == "voc" else found.xyxy  # noqa: RUF005
-        boxes = map(tuple, sv.xyxy_to_xywh(xyxy).round(2).tolist())
+        boxes = map(tuple, sv.xyxy_to_xywh(found.xyxy).round(2).tolist())
         names = [theirs.classes[place] for place in found.class_id]
         assert sorted(zip(names, boxes, strict=True)) == expected(frame)
 
@@ -79,7 +79,6 @@ def test_supervision_reads_the_boxes_on_the_right_images(tmp_path, video, rows, 
 )
 def test_datumaro_reads_the_boxes(tmp_path, video, rows, format, reader, first, shift):
     """It takes the numbers of MOT and VOC as they stand, from 1."""
-    datumaro = pytest.importorskip("datumaro")
     vg.export(video, rows, tmp_path, format, val=0, keep_lost=True)
     theirs = datumaro.Dataset.import_from(str(tmp_path), reader)
     names = theirs.categories()[datumaro.AnnotationType.label]

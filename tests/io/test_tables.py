@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import vidglean as vg
+from vidglean.io import csv_text, tables
 
 HEADER = "frame,id,x,y,w,h\n"
 EXPECTED = vg.Detections([0, 1200], [1, 2], [[1234.5, 60, 48, 48], [-4, 6.125, 48, 48]])
@@ -83,6 +84,26 @@ def test_mot_detections_keep_the_order_of_their_raw_scores(read):
     assert 0 < found.score[0] < found.score[1] < 1
     with pytest.raises(vg.InputError, match=r"line 1: .* start at 1"):
         read("0,1,1,1,5,6\n", "boxes.txt")
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MOST_BYTES", 40), ("MOST_LINES", 2)])
+def test_a_table_past_a_limit_is_refused_unread(read, monkeypatch, limit, value):
+    monkeypatch.setattr(tables, limit, value)
+    assert len(read(HEADER + "0,1,1,2,3,4\n")) == 1
+    with pytest.raises(vg.InputError, match="split it by frames"):
+        read(HEADER + "not even numbers\n" * 2)
+
+
+CELLS = ["1", " 2", "1.234", "1e2", "+.5", "5.", "", "nan", "1_0", "0x1", "'=a", "# b", '"1"', "\t3"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.lists(st.sampled_from(CELLS[:4] * 12 + CELLS), min_size=8, max_size=8), max_size=3))
+def test_the_fast_reader_agrees_with_the_careful_one(cells):
+    lines = ["label,frame,id,x,y,w,h,score\n", *(",".join(row) + "\n" for row in cells)]
+    header = csv_text.find_header(lines)
+    if plain := csv_text.read_plain(lines, header):
+        np.testing.assert_equal(plain, csv_text.read_any(lines, header))
 
 
 @given(

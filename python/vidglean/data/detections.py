@@ -1,5 +1,6 @@
 """What the stages find: one sighting at a time, or all of them as columns."""
 
+import copy
 import importlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self
@@ -145,7 +146,12 @@ class Detections:
 
     def __getitem__(self, rows: int | slice | ArrayLike) -> Self:
         chosen = [rows] if isinstance(rows, int | np.integer) else rows
-        return type(self)(*(column[chosen] for column in self._columns()))  # type: ignore[index]
+        if not isinstance(chosen, slice) and np.ndim(chosen) != 1:
+            raise IndexError("Detections take a row's place, a slice, or one list of places or flags")
+        part = copy.copy(self)  # The rows were checked once, which costs more than selecting them.
+        columns = (column[chosen] for column in self._columns())  # type: ignore[index]
+        part.frame, part.id, part.xywh, part.score, part.label = columns
+        return part
 
     def __iter__(self) -> Iterator[Sighting]:
         for frame, id, box, score, label in zip(

@@ -1,7 +1,7 @@
 """How well found boxes agree with true ones, by the measures of COCO and of the MOT Challenge."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -130,9 +130,29 @@ def _average_precision(hits: Bools, true_count: int) -> float:
 
 def _identified(together: Counter[tuple[int, int]]) -> int:
     """The most frames that found and true objects share, if each is given one partner."""
-    if not together:
-        return 0
+    return sum(_most_shared(group) for group in _linked_groups(together))
+
+
+def _linked_groups(together: Counter[tuple[int, int]]) -> Iterable[dict[tuple[int, int], int]]:
+    """Objects that never meet are paired apart, so a long video needs no table of all with all."""
+    leaders: dict[tuple[bool, int], tuple[bool, int]] = {}
+
+    def leader(node: tuple[bool, int]) -> tuple[bool, int]:
+        while (above := leaders.setdefault(node, node)) != node:
+            leaders[node] = leaders[above]
+            node = leaders[node]
+        return node
+
+    for id, true_id in together:
+        leaders[leader((False, id))] = leader((True, true_id))
+    groups = defaultdict[tuple[bool, int], dict[tuple[int, int], int]](dict)
+    for pair, frames in together.items():
+        groups[leader((False, pair[0]))][pair] = frames
+    return groups.values()
+
+
+def _most_shared(together: dict[tuple[int, int], int]) -> int:
     rows, columns = (np.unique(ids, return_inverse=True)[1] for ids in zip(*together, strict=True))
-    shared = np.zeros((rows.max() + 1, columns.max() + 1), np.float32)
+    shared = np.zeros((rows.max() + 1, columns.max() + 1))
     shared[rows, columns] = list(together.values())
-    return int(shared[heaviest_pairs(shared)].sum(dtype=float))
+    return int(shared[heaviest_pairs(shared)].sum())

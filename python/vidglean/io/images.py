@@ -2,8 +2,11 @@
 
 import functools
 import itertools
+import os
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import cv2
@@ -11,24 +14,53 @@ import numpy as np
 
 from vidglean.arrays import Array, Image
 from vidglean.data.boxes import Size, size_of
-from vidglean.data.frames import as_bgr
+from vidglean.data.frames import MAX_SIDE, as_bgr
 from vidglean.errors import DamagedVideoError, InputError
 from vidglean.io import levels
 from vidglean.io.names import IMAGE_SUFFIXES, is_image, natural_order
 
 UPRIGHT_COLOUR = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH
 """OpenCV applies the EXIF orientation under any flags but IMREAD_UNCHANGED."""
+MOST_WRITERS = 8
+"""One decoder does not keep more threads busy with JPEG."""
 
 
 def decode_image(path: Path, flags: int = UPRIGHT_COLOUR) -> Array:
-    with suppress(cv2.error):  # Raised for an empty file, and for one that claims to be huge.
-        if (image := cv2.imdecode(np.fromfile(path, np.uint8), flags)) is not None:
-            return image
-    raise InputError(f"{path} is damaged, or is not an image")
+    try:
+        image = cv2.imdecode(np.fromfile(path, np.uint8), flags)
+        too_large = image is not None and max(image.shape) > MAX_SIDE
+    except cv2.error as error:  # Raised for an empty file, and for a header beyond its limits.
+        image, too_large = None, "CV_IO_MAX_IMAGE" in str(error)
+    if too_large:
+        raise InputError(f"{path} is too large: a frame's sides may be up to {MAX_SIDE} pixels")
+    if image is None:
+        raise InputError(f"{path} is damaged, or is not an image")
+    return image
 
 
 def encode_jpeg(image: Image, quality: int = 95) -> bytes:
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+@contextmanager
+def image_writer() -> Iterator[Callable[[Path, Image], None]]:
+    """Yield a call that saves an image soon, on another core. All are saved by the end."""
+    threads = min(os.cpu_count() or 1, MOST_WRITERS)
+    pending: deque[Future[None]] = deque()
+
+    def save(path: Path, image: Image) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(cv2.imencode(path.suffix, image)[1].data)
+
+    def save_soon(path: Path, image: Image) -> None:
+        pending.append(pool.submit(save, path, image))
+        if len(pending) > 2 * threads:
+            pending.popleft().result()
+
+    with ThreadPoolExecutor(threads) as pool:
+        yield save_soon
+        for job in pending:
+            job.result()
 
 
 class ImageFiles:
@@ -41,9 +73,9 @@ class ImageFiles:
         self._files = _frames_in(path) if path.is_dir() else [_one_page(path)]
         self.length_hint: int | None = len(self._files)
 
-    def read(self) -> Generator[Callable[[], Image]]:
+    def read(self, start: int) -> Generator[tuple[int, Callable[[], Image]]]:
         for number in range(len(self._files)):
-            yield functools.partial(self._image, number)
+            yield number, functools.partial(self._image, number)
 
     def _image(self, number: int) -> Image:
         file = self._files[number]
@@ -57,9 +89,9 @@ class ImageFiles:
             ) from None
         if image.dtype not in (np.uint8, np.uint16):
             raise InputError(f"{file} holds {image.dtype} values: save it with 8 or 16 bits")
-        if number and size_of(image) != self._size:
+        if number and size_of(image) != self.size:
             # Scaled to match, its boxes would not be in the file's own pixels.
-            sizes = ["x".join(map(str, size)) for size in (size_of(image), self._size)]
+            sizes = ["x".join(map(str, size)) for size in (size_of(image), self.size)]
             raise InputError(
                 f"{file} is {sizes[0]}, but {self._files[0].name} is {sizes[1]}: "
                 "the images of a folder must be of one size"
@@ -67,7 +99,7 @@ class ImageFiles:
         return as_bgr(levels.to_bytes(image, self._bits) if image.dtype == np.uint16 else image)
 
     @functools.cached_property
-    def _size(self) -> Size:
+    def size(self) -> Size:
         return size_of(decode_image(self._files[0]))
 
     @functools.cached_property

@@ -21,7 +21,10 @@ DISPLAY_GAMMA = 2.4
 BT2020_TO_BT709 = np.array(
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]]
 )
-_LEVELS = np.linspace(0, 1, 2**16)
+_TO_BT709 = BT2020_TO_BT709[::-1, ::-1].copy()
+"""For BGR."""
+STRIP_PIXELS = 30_000
+"""As floats, these stay in the processor's cache from step to step."""
 
 
 def used_bits(samples: Iterable[Array]) -> int:
@@ -34,27 +37,28 @@ def to_bytes(image: Array, bits: int) -> Image:
     return np.right_shift(image, bits - 8).clip(max=255).astype(np.uint8)
 
 
-def tone_mapped(image: Array, transfer: Transfer) -> Image:
-    """16-bit BGR in BT.2020 as an ordinary display would show the scene."""
-    light = cv2.transform(_to_light(transfer)[image], BT2020_TO_BT709[::-1, ::-1].copy())
-    shown: Image = _to_display()[light]
+def tone_mapped(image: Image, transfer: Transfer) -> Image:
+    """An HDR signal, as BGR in BT.2020, the way an ordinary display would show the scene."""
+    shown = np.empty_like(image)
+    rows = max(STRIP_PIXELS // image.shape[1], 1)
+    for top in range(0, len(image), rows):
+        squares = cv2.transform(cv2.LUT(image[top : top + rows], _squares(transfer)), _TO_BT709)
+        cv2.threshold(squares, 0, 0, cv2.THRESH_TOZERO, squares)
+        cv2.convertScaleAbs(cv2.sqrt(squares, squares), shown[top : top + rows])
     return shown
 
 
 @functools.cache
-def _to_light(transfer: Transfer) -> Array:
+def _squares(transfer: Transfer) -> Array:
+    """Each level's square on an ordinary display: near enough to light for mixing primaries."""
+    signal = np.linspace(0, 1, 256)
     if transfer == "pq":
-        light = _pq_nits(_LEVELS) / PQ_WHITE_NITS
+        light = _pq_nits(signal) / PQ_WHITE_NITS
     else:
-        light = _hlg_light(_LEVELS) / _hlg_light(np.array(HLG_WHITE_SIGNAL))
+        light = _hlg_light(signal) / _hlg_light(np.array(HLG_WHITE_SIGNAL))
     excess = (light - KNEE).clip(0) / (1 - KNEE)
     compressed = np.minimum(light, KNEE) + (1 - KNEE) * excess / (1 + excess)
-    return np.asarray(np.rint(65535 * compressed), np.uint16)
-
-
-@functools.cache
-def _to_display() -> Array:
-    return np.asarray(np.rint(255 * _LEVELS ** (1 / DISPLAY_GAMMA)), np.uint8)
+    return np.asarray((255 * compressed ** (1 / DISPLAY_GAMMA)) ** 2, np.float32)
 
 
 def _pq_nits(signal: Floats) -> Floats:

@@ -1,12 +1,16 @@
 """Numbers as spreadsheets of any country write them."""
 
+import functools
 import math
 import re
+import reprlib
 from collections.abc import Iterable
 
 from vidglean.errors import InputError
 
-_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_CLEAR = re.compile(r"-?\d{1,15}(?:[.,](?:\d{1,2}|\d{4,}))?")
+"""Most numbers, which can be read in only one way."""
+_PLAIN = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'\u2019\s])\d{3}(?:\1\d{3})*(?!\1)([.,]\d*)?")
 
@@ -15,17 +19,23 @@ class Numerals:
     """Reads the numbers of one table. 1,234 may be two things: its other numbers tell which."""
 
     def __init__(self, cells: Iterable[str], separator: str) -> None:
-        marks = {mark for mark in map(_decimal_mark, cells) if mark}
-        self._meaning: dict[str, str] = {}
+        """`cells` are gone through only if a number needs it."""
+        self._cells, self._separator = cells, separator
+
+    @functools.cached_property
+    def _meaning(self) -> dict[str, str]:
         """What a mark before the last three digits stands for, where that is known."""
+        if self._separator == ",":
+            return {".": "."}  # A quoted comma may have been typed in either sense.
+        marks = {mark for mark in map(_decimal_mark, self._cells) if mark}
         if len(marks) == 1:
-            self._meaning = {mark: "." if mark in marks else "" for mark in ".,"}
-        if separator == ",":
-            self._meaning.pop(",", None)  # Quoted, it may have been typed in either sense.
-        if separator == "," or (separator != ";" and not marks):
-            self._meaning["."] = "."  # Where points group digits, spreadsheets use semicolons.
+            return {mark: "." if mark in marks else "" for mark in ".,"}
+        # Where points group digits, spreadsheets use semicolons.
+        return {} if marks or self._separator == ";" else {".": "."}
 
     def read(self, name: str, text: str) -> float:
+        if _CLEAR.fullmatch(text):
+            return float(text.replace(",", "."))
         plain = text.replace("\N{MINUS SIGN}", "-")
         if either := _EITHER_WAY.fullmatch(plain):
             mark = either[1]
@@ -40,7 +50,7 @@ class Numerals:
             plain = plain.replace(grouped[1], "")
         plain = plain.replace(",", ".")
         if not _PLAIN.fullmatch(plain) or not math.isfinite(value := float(plain)):
-            raise InputError(f"{name} must be a number, not {text!r}")
+            raise InputError(f"{name} must be a number, not {reprlib.repr(text)}")
         return value
 
 

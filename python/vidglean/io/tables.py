@@ -1,34 +1,43 @@
 """Boxes as CSV."""
 
-import csv
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from vidglean.data.detections import COLUMNS, Detections, Sighting
+import numpy as np
+
+from vidglean.data.detections import Detections
 from vidglean.errors import DamagedVideoError, InputError
 from vidglean.io.atomic import PathLike, refuse_to_overwrite, replacing
+from vidglean.io.csv_text import FORMULA_STARTS, NUMERIC, read_table
 from vidglean.io.mot_text import is_mot, read_mot
-from vidglean.io.numerals import Numerals
 
-NUMERIC = (*COLUMNS, "score")
-SYNONYMS = {"width": "w", "height": "h", "confidence": "score"}
-SEPARATORS = ",;\t| "
-MOST_TITLE_LINES = 100
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
-"""A spreadsheet would run a label that starts so. An apostrophe in front keeps it text."""
+MOST_BYTES, MOST_LINES = 1_000_000_000, 20_000_000
+"""A day of video at 30 frames a second, with seven objects in every frame."""
+DECIMALS = 4
+ROWS_AT_ONCE = 50_000
 
 
 def write_boxes(path: PathLike, detections: Detections) -> None:
     """Write ``frame,id,x,y,w,h,score``, and ``label`` if any row has one."""
     labelled = any(detections.label)
+    ending = {label: f",{_cell(str(label))}" * labelled + "\n" for label in set(detections.label)}
+    row_format = "%d,%d" + ",%.13g" * 5 + "%s"
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow([*NUMERIC, *["label"] * labelled])
-        for frame, id, box, score, label, _ in detections:
-            numbers = [f"{round(value, 4) + 0.0:.12g}" for value in (*box, score)]
-            text = "'" + label if label.startswith(FORMULA_STARTS) else label
-            writer.writerow([frame, id, *numbers, *[text] * labelled])
+        file.write(",".join([*NUMERIC, *["label"] * labelled]) + "\n")
+        for first in range(0, len(detections), ROWS_AT_ONCE):
+            rows = detections[first : first + ROWS_AT_ONCE]
+            numbers = np.column_stack([rows.xywh, rows.score]).round(DECIMALS) + 0.0  # Not -0.
+            numbers[:, 2:4] = numbers[:, 2:4].clip(10.0**-DECIMALS)
+            endings = [ending[label] for label in rows.label]
+            columns = rows.frame.tolist(), rows.id.tolist(), *numbers.T.tolist(), endings
+            file.writelines(row_format % row for row in zip(*columns, strict=True))
+
+
+def _cell(label: str) -> str:
+    text = "'" + label if label.startswith(FORMULA_STARTS) else label
+    return '"' + text.replace('"', '""') + '"' if set(text) & set(',"\r\n') else text
 
 
 @contextmanager
@@ -51,97 +60,24 @@ def read_boxes(path: PathLike, *, repeated_ids: bool = True) -> Detections:
     in a frame, which rules out some of what `detect` writes.
     """
     try:
-        with Path(path).open(encoding="utf-8-sig", newline="") as file:
-            lines = list(file)
-        on_line = read_mot(Path(path), lines) if is_mot(Path(path), lines) else _read_table(lines)
-        _refuse_repeats(on_line, repeated_ids)
+        lines = _lines(Path(path))
+        rows = read_mot(Path(path), lines) if is_mot(Path(path), lines) else read_table(lines)
+        return rows.checked(repeated_ids)
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text: save it as 'CSV UTF-8'") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return Detections.from_sightings(sorted(on_line.values(), key=lambda sighting: sighting[:2]))
 
 
-def _refuse_repeats(on_line: dict[int, Sighting], repeated_ids: bool) -> None:
-    first_line: dict[tuple[object, ...], int] = {}
-    for line, sighting in on_line.items():
-        if (first := first_line.setdefault(sighting[: 3 if repeated_ids else 2], line)) != line:
-            raise InputError(
-                f"line {line}: object {sighting.id} already has {'this' if repeated_ids else 'a'} "
-                f"box on frame {sighting.frame}, in line {first}"
-            )
-
-
-def _read_table(lines: list[str]) -> dict[int, Sighting]:
-    header_line, separator, names = _find_header(lines)
-    rows = dict(_rows(lines, header_line, separator, names))
-    numerals = Numerals((row.get(name, "") for row in rows.values() for name in NUMERIC), separator)
-    on_line = {}
-    for line, row in rows.items():
-        try:
-            on_line[line] = _sighting(row, numerals)
-        except InputError as error:
-            raise InputError(f"line {line}: {error}") from None
-    return on_line
-
-
-def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
-    nearest: set[str] = set()
-    for number, line in enumerate(lines[:MOST_TITLE_LINES], 1):
-        for separator in SEPARATORS:
-            start = line[: csv.field_size_limit()]
-            names = _names(next(csv.reader([start], delimiter=separator, skipinitialspace=True)))
-            nearest = max(nearest, set(COLUMNS) & set(names), key=len)
-            if len(nearest) == len(COLUMNS):
-                for name in (*NUMERIC, "label"):
-                    if names.count(name) > 1:
-                        raise InputError(f"line {number}: the column '{name}' stands twice")
-                return number, separator, names
-    lacking = ", ".join(name for name in COLUMNS if name not in nearest)
-    detail = f": the header lacks {lacking}" if nearest else ""
-    raise InputError(f"no line names the columns {', '.join(COLUMNS)}{detail}")
-
-
-def _names(cells: list[str]) -> list[str]:
-    names = (cell.casefold().strip().removesuffix("(px)").strip("# ") for cell in cells)
-    return [SYNONYMS.get(name, name) for name in names]
-
-
-def _rows(
-    lines: list[str], header_line: int, separator: str, names: list[str]
-) -> Iterator[tuple[int, dict[str, str]]]:
-    # Strictness keeps a quotation mark that is never closed from swallowing the rows below.
-    body = (line.rstrip(" \r\n") + "\n" for line in lines[header_line:])
-    reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
-    line = header_line + 1
-    frame_column = names.index("frame")
-    try:
-        for raw in reader:
-            cells = [cell.strip() for cell in raw]
-            if any(cells[len(names) :]):
-                raise csv.Error(f"there are {len(cells)} values for {len(names)} columns")
-            is_header = _names(cells[frame_column : frame_column + 1]) == ["frame"]
-            if any(cells) and not is_header and not lines[line - 1].startswith("# "):
-                yield line, dict(zip(names, cells, strict=False))
-            line = header_line + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {line}: {error}") from None
-
-
-def _sighting(row: dict[str, str], numerals: Numerals) -> Sighting:
-    frame, id, x, y, w, h = (numerals.read(name, row.get(name, "")) for name in COLUMNS)
-    text = row.get("score") or "1"
-    score = numerals.read("score", text.removesuffix("%").strip()) / (100 if "%" in text else 1)
-    for name, value, least in (("frame", frame, 0), ("id", id, 1)):
-        if not (value.is_integer() and least <= value < 2**53):
-            raise InputError(f"{name} must be a whole number from {least}, not {row[name]}")
-    if min(w, h) <= 0:
-        raise InputError("w and h must be above 0")
-    if not 0 <= score <= 1:
-        raise InputError(f"score must be from 0 to 1, not {score:g}")
-    label = row.get("label", "")
-    if label.startswith("'") and label[1:].startswith(FORMULA_STARTS):
-        label = label[1:]
-    return Sighting(int(frame), int(id), (x, y, w, h), score, label)
+def _lines(path: Path) -> list[str]:
+    with path.open("rb") as file:
+        if path.stat().st_size <= MOST_BYTES:
+            content = file.read(MOST_BYTES + 1)  # A pipe tells no size.
+            if len(content) <= MOST_BYTES and max(map(content.count, b"\r\n")) <= MOST_LINES:
+                return list(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline=""))
+    raise InputError(
+        f"a table may have {MOST_LINES:,} lines and {MOST_BYTES:,} bytes, and this has more: "
+        "split it by frames"
+    )

@@ -1,9 +1,9 @@
 """One way to read frames, from a video file, a folder of images or arrays."""
 
 import functools
-import itertools
 import math
 import os
+import sys
 from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -32,15 +32,22 @@ class Reader(Protocol):
     fps: float | None
     length_hint: int | None
 
-    def read(self) -> Generator[Callable[[], Image]]:
-        """For each frame, a call that makes its image, so that a skipped frame costs little."""
+    @property
+    def size(self) -> Size:
+        """That of the first frame."""
+
+    def read(self, start: int) -> Generator[tuple[int, Callable[[], Image]]]:
+        """Each frame's number and a call that makes its image, so that skipping costs little.
+
+        They begin at `start` or before it, and include the last frame.
+        """
 
 
 class Arrays:
     fps: float | None = None
 
     def __init__(self, images: Sequence[ArrayLike] | Image) -> None:
-        if isinstance(images, Iterator) or not hasattr(images, "__len__"):
+        if not (hasattr(images, "__len__") and hasattr(images, "__getitem__")):
             raise InputError(
                 f"a video is a path or a sequence of arrays, not {type(images).__name__}; "
                 "Tracker and Detector take one frame at a time"
@@ -51,9 +58,18 @@ class Arrays:
         self._images = images
         self.length_hint: int | None = len(images)
 
-    def read(self) -> Generator[Callable[[], Image]]:
-        for image in self._images:
-            yield functools.partial(as_bgr, image)
+    @functools.cached_property
+    def size(self) -> Size:
+        if not len(self._images):
+            raise InputError("the video has no frames")
+        return size_of(self._image(0))
+
+    def read(self, start: int) -> Generator[tuple[int, Callable[[], Image]]]:
+        for number in range(len(self._images)):
+            yield number, functools.partial(self._image, number)
+
+    def _image(self, number: int) -> Image:
+        return as_bgr(self._images[number])
 
 
 class Video:
@@ -116,13 +132,10 @@ class Video:
         ends = [end for end in (self._reader.length_hint, self.stop) if end is not None]
         return len(range(self.start, min(ends), self.step)) if ends else None
 
-    @functools.cached_property
+    @property
     def size(self) -> Size:
         """The width and height of the source's first frame."""
-        with closing(self._reader.read()) as images:
-            for make_image in images:
-                return size_of(make_image())
-        raise InputError(f"{self.name} has no frames")
+        return self._reader.size
 
     def reads(self, numbers: Ints) -> Bools:
         """Which of these frames `start`, `stop` and `step` select."""
@@ -141,11 +154,14 @@ class Video:
 
     def _frames(self, last_box: int, only: Container[int] | None) -> Generator[Frame]:
         size, number = self.size, -1
-        with closing(self._reader.read()) as images:
-            for number, make_image in enumerate(itertools.islice(images, self.stop)):
-                if self.reads(np.array(number)) and (only is None or number in only):
+        wanted = range(self.start, self.stop or sys.maxsize, self.step)
+        with closing(self._reader.read(self.start)) as images:
+            for number, make_image in images:
+                if number in wanted and (only is None or number in only):
                     yield Frame(number, resize(make_image(), size))
-        if number < last_box and number + 1 != self.stop:
+                if number + 1 == self.stop:
+                    return
+        if number < last_box:
             raise InputError(
                 f"there is a box on frame {last_box}, but {self.name} has only frames 0 to {number}"
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vidglean.io.export.samples import Annotation, DataSet, write_jpeg, write_lines
+from vidglean.io.export.samples import Annotation, DataSet, write_lines
 
 
 def write(folder: Path, data: DataSet) -> None:
@@ -17,7 +17,7 @@ def write(folder: Path, data: DataSet) -> None:
     for video_id, clip in enumerate(data.clips, 1):
         for sample, image_id in zip(clip.samples, image_ids, strict=False):
             name = f"{clip.stem(sample)}.jpg"
-            write_jpeg(folder / "images" / sample.split / name, sample.image)
+            data.write_image(folder / "images" / sample.split / name, sample.image)
             images[sample.split].append(
                 {
                     "id": image_id,

@@ -11,27 +11,27 @@ from vidglean.io.export.samples import (
     add_element,
     add_texts,
     number,
-    write_jpeg,
     write_xml,
 )
 
 
 def write(folder: Path, data: DataSet) -> None:
     for clip in data.clips:
-        _write_task(data.folder_of(clip, folder), clip, data.classes)
+        _write_task(data.folder_of(clip, folder), clip, data)
 
 
-def _write_task(folder: Path, clip: Clip, classes: list[str]) -> None:
+def _write_task(folder: Path, clip: Clip, data: DataSet) -> None:
     tracks: dict[tuple[int, int], Element] = {}
     before: dict[tuple[int, int], Annotation] = {}
     frame = -1
     for frame, sample in enumerate(clip.samples):
-        write_jpeg(folder / "images" / f"frame_{frame:06d}.jpg", sample.image)
+        # The format does not list its images, and readers look for these names.
+        data.write_image(folder / "images" / f"frame_{frame:06d}.png", sample.image)
         # A track has one label, so an object whose label changes becomes two.
         now = {(each.id, each.category): each for each in sample.annotations}
         for key, each in (before | now).items():
             if key not in tracks:
-                label = classes[each.category]
+                label = data.classes[each.category]
                 tracks[key] = Element("track", id=str(len(tracks)), label=label, source="auto")
             # CVAT draws a track on through its gaps, and past its end, unless it is `outside`.
             _add_box(tracks[key], frame, each.box, outside=key not in now)
@@ -49,7 +49,7 @@ def _write_task(folder: Path, clip: Clip, classes: list[str]) -> None:
         stop_frame=frame,
     )
     labels = add_element(task, "labels")
-    for name in classes:
+    for name in data.classes:
         add_element(labels, "label", name=name, attributes="")
     add_element(task, "original_size", width=clip.size[0], height=clip.size[1])
     root.extend(tracks.values())

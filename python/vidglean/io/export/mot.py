@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vidglean.io.export.samples import DataSet, number, write_jpeg, write_lines
+from vidglean.io.export.samples import DataSet, number, write_lines
 from vidglean.io.mot_text import LABELS
 
 
@@ -10,7 +10,7 @@ def write(folder: Path, data: DataSet) -> None:
     for clip in data.clips:
         root, lines, length = data.folder_of(clip, folder), [], 0
         for length, sample in enumerate(clip.samples, 1):
-            write_jpeg(root / "img1" / f"{length:06d}.jpg", sample.image)
+            data.write_image(root / "img1" / f"{length:06d}.jpg", sample.image)
             for id, category, (x, y, w, h), _ in sample.annotations:
                 box = ",".join(map(number, (x + 1, y + 1, w, h)))
                 lines.append(f"{length},{id},{box},1,{category + 1},1")

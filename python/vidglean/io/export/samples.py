@@ -1,13 +1,12 @@
 """What every format is written from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from vidglean.arrays import Image, Ints
 from vidglean.data.boxes import Box, Size
-from vidglean.io.images import encode_jpeg
 
 TRAIN, VAL = "train", "val"
 
@@ -45,6 +44,8 @@ class Clip(NamedTuple):
 class DataSet(NamedTuple):
     classes: list[str]
     clips: list[Clip]
+    write_image: Callable[[Path, Image], None]
+    """As JPEG or PNG, by the path's suffix."""
 
     def folder_of(self, clip: Clip, root: Path) -> Path:
         """For the formats that hold one video in a folder."""
@@ -53,10 +54,6 @@ class DataSet(NamedTuple):
 
 def number(value: float, decimals: int = 4) -> str:
     return f"{value:.{decimals}f}".rstrip("0").rstrip(".")
-
-
-def write_jpeg(path: Path, image: Image) -> None:
-    _write(path, encode_jpeg(image))
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

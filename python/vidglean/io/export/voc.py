@@ -11,7 +11,6 @@ from vidglean.io.export.samples import (
     DataSet,
     add_element,
     add_texts,
-    write_jpeg,
     write_lines,
     write_xml,
 )
@@ -23,7 +22,7 @@ def write(folder: Path, data: DataSet) -> None:
         for sample in clip.samples:
             stem = clip.stem(sample)
             stems[sample.split].append(stem)
-            write_jpeg(folder / "JPEGImages" / f"{stem}.jpg", sample.image)
+            data.write_image(folder / "JPEGImages" / f"{stem}.jpg", sample.image)
             root = Element("annotation")
             add_texts(root, folder="JPEGImages", filename=f"{stem}.jpg", segmented=0)
             add_element(root, "size", width=clip.size[0], height=clip.size[1], depth=3)

@@ -12,7 +12,6 @@ from vidglean.io.export.samples import (
     Annotation,
     DataSet,
     number,
-    write_jpeg,
     write_lines,
 )
 
@@ -21,7 +20,7 @@ def write(folder: Path, data: DataSet) -> None:
     for clip in data.clips:
         for sample in clip.samples:
             stem = clip.stem(sample)
-            write_jpeg(folder / "images" / sample.split / f"{stem}.jpg", sample.image)
+            data.write_image(folder / "images" / sample.split / f"{stem}.jpg", sample.image)
             lines = (_line(each, clip.size) for each in sample.annotations)
             write_lines(folder / "labels" / sample.split / f"{stem}.txt", lines)
     # Trainers demand `val`. With no `path`, the folder can move. A JSON string is YAML too.
