@@ -189,7 +189,9 @@ def _side_by_side(
     tables = cast(Sequence[Boxes], [boxes] if single else boxes)
     listed = isinstance(video, list | tuple) and not (single and _are_arrays(video))
     sources = cast(Sequence[Source], video if listed else [video])
-    folders = [masks] if isinstance(masks, str | os.PathLike) else masks or [None] * len(sources)
+    folders: Sequence[PathLike | None] = [None] * len(sources)
+    if masks is not None:
+        folders = [masks] if isinstance(masks, str | os.PathLike) else masks
     for name, given in (("table of boxes", tables), ("folder of masks", folders)):
         if len(given) != len(sources):
             raise InputError(
@@ -242,7 +244,9 @@ def _assign_splits(
             train, validation = (own[:0], own) if place in held else (own, own[:0])
         else:
             train, validation = splits.blocks_of_time(own, val, part.clip.fps, gap)
-        part.split_of = dict.fromkeys(train.tolist(), TRAIN) | dict.fromkeys(validation.tolist(), VAL)
+        part.split_of = dict.fromkeys(train.tolist(), TRAIN) | dict.fromkeys(
+            validation.tolist(), VAL
+        )
         result.between += len(own) - len(part.split_of)
         if len(validation):
             result.split_by = "video" if held else "time"

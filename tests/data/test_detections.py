@@ -7,13 +7,20 @@ import vidglean as vg
 from vidglean.data import tracks
 
 ROWS = vg.Detections(
-    [4, 0, 4], [2, 1, 1], [[1, 2, 3, 4], [5, 6, 7, 8], [0.5, 0, 2, 2]], [0.5, 1, 0], ["cup", "", "b"]
+    [4, 0, 4],
+    [2, 1, 1],
+    [[1, 2, 3, 4], [5, 6, 7, 8], [0.5, 0, 2, 2]],
+    [0.5, 1, 0],
+    ["cup", "", "b"],
 )
 
 
 def test_rows_are_selected_grouped_and_joined():
     assert ROWS[ROWS.id == 2].xyxy.tolist() == [[1, 2, 4, 6]]
-    assert {frame: rows.id.tolist() for frame, rows in ROWS.by_frame().items()} == {0: [1], 4: [2, 1]}
+    assert {frame: rows.id.tolist() for frame, rows in ROWS.by_frame().items()} == {
+        0: [1],
+        4: [2, 1],
+    }
     assert vg.Detections.concatenate([ROWS[:1], ROWS[1:]]) == ROWS
     assert vg.Detections.from_sightings(ROWS) == ROWS
 
@@ -48,5 +55,7 @@ def test_supervisions_classes_become_ids():
 
 def test_instances_of_one_id_are_told_apart_by_their_places():
     left, right = [0, 0, 10, 10], [50, 0, 10, 10]
-    found = vg.Detections([0, 0, 1, 1, 2, 2], [1, 1, 1, 1, 1, 2], [left, right, right, left] + [right] * 2)
+    found = vg.Detections(
+        [0, 0, 1, 1, 2, 2], [1, 1, 1, 1, 1, 2], [left, right, right, left] + [right] * 2
+    )
     assert tracks.with_distinct_ids(found).id.tolist() == [1, 3, 3, 1, 3, 2]

@@ -1,3 +1,4 @@
+import motmetrics
 import numpy as np
 import pytest
 from pycocotools import mask as coco_mask
@@ -59,7 +60,20 @@ def test_ap_and_right_boxes_are_those_of_pycocotools(seed, by_label):
 
 
 @pytest.mark.parametrize("seed", range(4))
+def test_idf1_is_that_of_motmetrics(seed):
+    found, truth = crowded_pair(seed)
+    events = motmetrics.MOTAccumulator(auto_id=True)
+    for frame in range(25):
+        ours, true = found[found.frame == frame], truth[truth.frame == frame]
+        overlaps = coco_mask.iou(true.xywh, ours.xywh, [0] * len(ours))
+        events.update(true.id, ours.id, np.where(overlaps >= 0.5, 1 - overlaps, np.nan))
+    theirs = motmetrics.metrics.create().compute(events, metrics=["idf1"])
+    assert vg.evaluate(found, truth).idf1 == pytest.approx(theirs["idf1"].item())
+
+
+@pytest.mark.parametrize("seed", range(4))
 def test_idf1_is_that_of_trackeval(seed):
+    """It would bring opencv-python, so it is installed apart: pip install --no-deps trackeval."""
     metrics = pytest.importorskip("trackeval.metrics")
     found, truth = crowded_pair(seed)
     frames = [(found[found.frame == frame], truth[truth.frame == frame]) for frame in range(25)]

@@ -94,11 +94,28 @@ def test_a_table_past_a_limit_is_refused_unread(read, monkeypatch, limit, value)
         read(HEADER + "not even numbers\n" * 2)
 
 
-CELLS = ["1", " 2", "1.234", "1e2", "+.5", "5.", "", "nan", "1_0", "0x1", "'=a", "# b", '"1"', "\t3"]
+CELLS = [
+    "1",
+    " 2",
+    "1.234",
+    "1e2",
+    "+.5",
+    "5.",
+    "",
+    "nan",
+    "1_0",
+    "0x1",
+    "'=a",
+    "# b",
+    '"1"',
+    "\t3",
+]
 
 
 @settings(max_examples=300)
-@given(st.lists(st.lists(st.sampled_from(CELLS[:4] * 12 + CELLS), min_size=8, max_size=8), max_size=3))
+@given(
+    st.lists(st.lists(st.sampled_from(CELLS[:4] * 12 + CELLS), min_size=8, max_size=8), max_size=3)
+)
 def test_the_fast_reader_agrees_with_the_careful_one(cells):
     lines = ["label,frame,id,x,y,w,h,score\n", *(",".join(row) + "\n" for row in cells)]
     header = csv_text.find_header(lines)

@@ -1,7 +1,7 @@
 """The commands that do the whole job."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -10,6 +10,9 @@ from vidglean.cli import display, options
 from vidglean.cli.display import progress_bar
 from vidglean.cli.options import FormatChoice, MethodChoice
 from vidglean.io.atomic import refuse_to_overwrite
+
+if TYPE_CHECKING:
+    from vidglean.io.export.formats import FormatName
 
 
 def demo(output: options.Folder = Path("vidglean-demo")) -> None:
@@ -45,7 +48,7 @@ def run(
         for written in ("boxes.csv", "boxes.csv.partial", "dataset/gt/gt.txt"):
             refuse_to_overwrite(output / written, boxes)
     clip, hint = vg.Video(video, start, stop, step), options.hint(box, boxes)
-    name = None if format is None else format.value
+    name: FormatName | None = None if format is None else format.value
     display.show_report(
         vg.run(clip, output, hint, at=at, format=name, method=method.value, progress=progress_bar)
     )

@@ -114,7 +114,9 @@ class Detections:
         else:
             id = np.ones(count, int) if found.class_id is None else found.class_id + 1
         if (id < 1).any():
-            raise InputError(f"ids start at 1, not {id.min()}: add to tracker_id, or drop those rows")
+            raise InputError(
+                f"ids start at 1, not {id.min()}: add to tracker_id, or drop those rows"
+            )
         frames = found.data.get("frame", 0) if frame is None else frame
         xywh = boxes.from_corners(found.xyxy[:, :2], found.xyxy[:, 2:])
         label = [str(name) for name in found.data.get("class_name", [""] * count)]
@@ -145,11 +147,13 @@ class Detections:
         return len(self.frame)
 
     def __getitem__(self, rows: int | slice | ArrayLike) -> Self:
-        chosen = [rows] if isinstance(rows, int | np.integer) else rows
+        chosen: Any = [rows] if isinstance(rows, int | np.integer) else rows
         if not isinstance(chosen, slice) and np.ndim(chosen) != 1:
-            raise IndexError("Detections take a row's place, a slice, or one list of places or flags")
+            raise IndexError(
+                "Detections take a row's place, a slice, or one list of places or flags"
+            )
         part = copy.copy(self)  # The rows were checked once, which costs more than selecting them.
-        columns = (column[chosen] for column in self._columns())  # type: ignore[index]
+        columns = (column[chosen] for column in self._columns())
         part.frame, part.id, part.xywh, part.score, part.label = columns
         return part
 

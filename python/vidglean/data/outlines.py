@@ -44,7 +44,9 @@ def outline(mask: Bools) -> Ints:
     # OpenCV traces the centres of pixels. At twice the size, each centre lies next to one corner.
     doubled = mask.repeat(2, 0).repeat(2, 1).view(np.uint8)
     traced = cv2.findContours(doubled, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-    rings = sorted(((ring + 1) // 2 for ring in traced), key=cv2.contourArea, reverse=True)
+    rings = sorted(
+        ((ring.astype(np.int32) + 1) // 2 for ring in traced), key=cv2.contourArea, reverse=True
+    )
     least = LEAST_PIECE * cv2.contourArea(rings[0])
     polygon, *others = (_simplified(ring) for ring in rings if cv2.contourArea(ring) >= least)
     for ring in others:

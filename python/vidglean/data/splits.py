@@ -1,4 +1,4 @@
-"""Keeps validation frames apart from training frames, to which their neighbours are nearly equal."""
+"""Keeps validation frames apart from training frames, since neighbours are nearly equal."""
 
 from collections.abc import Sequence
 

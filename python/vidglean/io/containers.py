@@ -57,10 +57,11 @@ def has_stranded_fragments(path: Path) -> bool:
 
 
 def _matroska_end(file: BinaryIO) -> int:
+    end = 0
     for _ in ("EBML header", "Segment"):
         start = file.read(5)[4:]  # After a four-byte id, leading zeros give the size's own length.
         width = 9 - int.from_bytes(start).bit_length()
-        unknown = 2 ** (7 * width) - 1
+        unknown = (1 << 7 * width) - 1
         length = int.from_bytes(start + file.read(width - 1)) & unknown
         if length == unknown:
             return 0  # It was written as a live stream.
@@ -95,7 +96,7 @@ def ends_in_zeros(path: Path) -> bool:
 
 
 class Chain:
-    """The elements of a Matroska, AVI, FLV or WMV file, each of which says where the next begins."""
+    """The elements of a Matroska, AVI, FLV or WMV file, each saying where the next begins."""
 
     def __init__(self, path: Path, format_name: str) -> None:
         self._path, self._length_of = path, _measure(path, format_name)
@@ -118,7 +119,9 @@ class Chain:
 
 def _measure(path: Path, format_name: str) -> Callable[[bytes], int] | None:
     if format_name != "asf":
-        return {"matroska": _matroska_length, "avi": _avi_length, "flv": _flv_length}.get(format_name)
+        return {"matroska": _matroska_length, "avi": _avi_length, "flv": _flv_length}.get(
+            format_name
+        )
     with path.open("rb") as file:
         first_packet = int.from_bytes(file.read(24)[16:], "little") + 50  # Two headers.
         packet = _asf_field(file, 92, 4)

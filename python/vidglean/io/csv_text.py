@@ -61,7 +61,9 @@ def read_plain(lines: list[str], header: Header) -> Rows | None:
         table = np.loadtxt(body, kinds, comments=None, delimiter=",", ndmin=1)
     except ValueError:
         return None
-    columns = {name: table[f"f{names.index(name)}"] for name in (*NUMERIC, "label") if name in names}
+    columns = {
+        name: table[f"f{names.index(name)}"] for name in (*NUMERIC, "label") if name in names
+    }
     values = np.column_stack([columns.get(name, np.ones(len(table))) for name in NUMERIC])
     if len(table) < len(body) or not np.isfinite(values).all():
         return None

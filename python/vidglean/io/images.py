@@ -129,6 +129,9 @@ def _one_page(path: Path) -> Path:
     """A stack or an animation must not pass for its first image."""
     if path.suffix.lower() in (".tif", ".tiff", ".png", ".webp") and path.stat().st_size:
         with suppress(cv2.error):
-            if len(cv2.imdecodemulti(np.memmap(path, mode="r"), UPRIGHT_COLOUR, None, (0, 2))[1]) > 1:
+            if (
+                len(cv2.imdecodemulti(np.memmap(path, mode="r"), UPRIGHT_COLOUR, None, (0, 2))[1])
+                > 1
+            ):
                 raise InputError(f"{path} holds several images: save them as a folder of images")
     return path

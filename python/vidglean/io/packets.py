@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import av
 from av.container import InputContainer
@@ -103,7 +103,7 @@ class _Packets:
             if place > last_place:
                 last_place, read_to = place, place + packet.size
             if index == own:
-                yield packet
+                yield cast("av.Packet[av.VideoStream]", packet)
 
     @property
     def seconds(self) -> float:

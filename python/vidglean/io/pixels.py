@@ -49,7 +49,9 @@ class Converter:
         if twin := EIGHT_BIT_TWINS.get(frame.format.name):
             frame = self._to_eight_bits.reformat(frame, format=twin)
         if frame.width % UNPADDED_WIDTH == 0:
-            return np.ascontiguousarray(self._to_colours.reformat(frame, format="bgr24").to_ndarray())
+            return np.ascontiguousarray(
+                self._to_colours.reformat(frame, format="bgr24").to_ndarray()
+            )
         # Padded rows need a copy in any case, and FFmpeg makes four channels sooner than three.
         padded = self._to_colours.reformat(frame, format="bgra").to_ndarray()
         return cv2.cvtColor(padded, cv2.COLOR_BGRA2BGR)

@@ -33,8 +33,8 @@ class Rows(NamedTuple):
         box = self.values[:, 2:6]
         self.require(is_whole(frame, 0), f"frame must be a whole number from 0 to {MOST_WHOLE}", 0)
         self.require(is_whole(id, 1), f"id must be a whole number from 1 to {MOST_WHOLE}", 1)
-        self.require((box[:, 2:] > 0).all(1), "w and h must be above 0")
-        self.require((abs(box) < MOST_PIXELS).all(1), "a box must be within a billion pixels")
+        self.require(box[:, 2:].min(1) > 0, "w and h must be above 0")
+        self.require(abs(box).max(1) < MOST_PIXELS, "a box must be within a billion pixels")
         self.require((score >= 0) & (score <= 1), "score must be from 0 to 1", 6)
         order = np.argsort(frame.astype(np.int64) << 31 | id.astype(np.int64), kind="stable")
         self._refuse_repeats(order, 6 if repeated_ids else 2)
@@ -51,9 +51,10 @@ class Rows(NamedTuple):
             place = same[rows[same + 1].argmin()]
             first, again = rows[place : place + 2]
             frame, id = self.values[again, :2].astype(int)
+            which = "a" if columns == 2 else "this"
             raise InputError(
-                f"line {self.lines[again]}: object {id} already has "
-                f"{'a' if columns == 2 else 'this'} box on frame {frame}, in line {self.lines[first]}"
+                f"line {self.lines[again]}: object {id} already has {which} box on frame {frame}, "
+                f"in line {self.lines[first]}"
             )
 
 

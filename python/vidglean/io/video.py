@@ -9,7 +9,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from vidglean.arrays import Bools, Image, Ints

@@ -30,7 +30,7 @@ def draw(image: Image, sightings: Iterable[Sighting], ids: Ints | None, size: Si
     canvas = resize(image, size).copy()
     zoom = np.tile(np.divide(size, boxes.size_of(image)), 2)
     if ids is not None:
-        ids = cv2.resize(ids, size, interpolation=cv2.INTER_NEAREST_EXACT)
+        ids = np.asarray(cv2.resize(ids, size, interpolation=cv2.INTER_NEAREST_EXACT))
     thickness = max(round(min(size) / 300), 1)
     for sighting in sightings:
         colour = colour_of(sighting.id)

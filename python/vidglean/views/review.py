@@ -1,4 +1,4 @@
-"""The review page: one HTML file that holds a small copy of the video, the boxes and their crops."""
+"""The review page: one HTML file with a small copy of the video, the boxes and their crops."""
 
 import base64
 import gzip
@@ -46,7 +46,9 @@ def write_review(path: PathLike, clip: Video, found: Detections, progress: Progr
     while True:
         shown = Video(clip, step=clip.step * math.ceil(length / MOST_FRAMES))
         crops = Crops(found, shown.reads(found.frame))
-        room = max(PAGE_BYTES - len(table) - crops.most_bytes, LEAST_FILM_SHARE * PAGE_BYTES) * 3 / 4
+        room = (
+            max(PAGE_BYTES - len(table) - crops.most_bytes, LEAST_FILM_SHARE * PAGE_BYTES) * 3 / 4
+        )
         expected = math.ceil(length * clip.step / shown.step)
         frames = shown.reaching(int(found.frame.max(initial=-1)))
         watched = progress(frames, "Making the review page", expected)
@@ -84,7 +86,9 @@ def write_review(path: PathLike, clip: Video, found: Detections, progress: Progr
 def _film(frames: Iterable[Frame], size: Size, frame_bytes: float) -> tuple[bytes, int]:
     """The frames as MP4, of at most about `frame_bytes` each, and their number."""
     bits = 0.9 * 8 * frame_bytes
-    small = even(shrunk_size(size, math.sqrt(min(bits / BITS_PER_PIXEL, MOST_PIXELS) / math.prod(size))))
+    small = even(
+        shrunk_size(size, math.sqrt(min(bits / BITS_PER_PIXEL, MOST_PIXELS) / math.prod(size)))
+    )
     bit_rate = str(round(np.clip(bits * FILM_FPS, 1e3, 2e7)))
     count = 0
 
@@ -97,7 +101,9 @@ def _film(frames: Iterable[Frame], size: Size, frame_bytes: float) -> tuple[byte
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "film.mp4"
         # Frequent key frames keep every seek short.
-        write_video(path, images(), small, FILM_FPS, maxrate=bit_rate, bufsize=bit_rate, g="50", bf="0")
+        write_video(
+            path, images(), small, FILM_FPS, maxrate=bit_rate, bufsize=bit_rate, g="50", bf="0"
+        )
         return path.read_bytes(), count
 
 
@@ -115,7 +121,11 @@ def _arguments(clip: Video) -> str:
     """The video and its frames, as a shell takes them."""
     path = "VIDEO" if clip.path is None else str(clip.path)
     words = [shlex.quote(f"./{path}" if path.startswith("-") else path)]
-    for name, value, usual in (("start", clip.start, 0), ("stop", clip.stop, None), ("step", clip.step, 1)):
+    for name, value, usual in (
+        ("start", clip.start, 0),
+        ("stop", clip.stop, None),
+        ("step", clip.step, 1),
+    ):
         if value != usual:
             words.append(f"--{name} {value}")
     return " ".join(words)
