@@ -188,12 +188,12 @@ def test_undo_and_redo(review, video):
 def test_leaving_with_unsaved_edits_is_questioned(review, video, keys):
     review.open(video, ROWS).press(*keys)
     with review.page.expect_event("dialog") as asked:
-        review.page.close(run_before_unload=True)
+        review.page.evaluate("setTimeout(() => location.reload())")
     assert asked.value.type == "beforeunload"
     asked.value.dismiss()
     review.saved()
-    with review.page.expect_event("close"):
-        review.page.close(run_before_unload=True)
+    with review.page.expect_event("load"):
+        review.page.evaluate("setTimeout(() => location.reload())")
 
 
 def test_without_boxes_a_drawn_one_gives_the_command(review, video):
