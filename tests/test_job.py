@@ -3,7 +3,7 @@ import json
 import pytest
 
 import vidglean as vg
-from media import FRAMES, SIZE, encode, square_box, square_frames, square_truth
+from media import FRAMES, RED, SIZE, encode, square_box, square_frames, square_truth
 
 RESULTS = {"boxes.csv", "masks", "models", "preview.mp4", "review.html", "report.json"}
 OTHER_BOX = (100, 70, 30, 30)
@@ -43,6 +43,29 @@ def test_a_second_run_removes_the_firsts_results_and_nothing_else(tmp_path, vide
     vg.run(video, tmp_path, square_box(0), stop=5)
     assert names_in(tmp_path / "models") == {"1.vgm", "mine.vgm"}
     assert max(names_in(tmp_path / "masks")) == "00004.png"
+
+
+def test_a_table_that_someone_edited_outlives_the_next_run(tmp_path, video):
+    assert vg.run(video, tmp_path, square_box(0), stop=4).edited_boxes is None
+    assert vg.run(video, tmp_path, square_box(0), stop=3).edited_boxes is None
+    vg.write_boxes(tmp_path / "boxes.csv", square_truth(label="mine"))
+    kept = vg.run(video, tmp_path, square_box(0), stop=3).edited_boxes
+    assert vg.read_boxes(kept) == square_truth(label="mine")
+    assert len(vg.read_boxes(tmp_path / "boxes.csv")) == 3
+
+
+def test_the_video_is_decoded_twice_and_the_preview_shows_the_boxes(tmp_path, video):
+    passes = []
+
+    def watch(frames, task, total):
+        passes.append(task)
+        return frames
+
+    vg.run(video, tmp_path, square_box(3), start=3, step=4, progress=watch)
+    assert passes == ["Tracking", "Learning"]
+    for place, image in vg.Video(tmp_path / "preview.mp4"):
+        x, y, w, h = square_box(3 + 4 * place)
+        assert image[y + h // 2, x + w // 2, 1] > RED[1] + 50  # The tint of object 1 is green.
 
 
 def test_damage_leaves_an_earlier_run_whole(tmp_path, video):

@@ -8,7 +8,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from vidglean._core import instruction_set as instruction_set
+    from vidglean.batch import Outcome as Outcome
+    from vidglean.batch import detect_batch as detect_batch
+    from vidglean.batch import run_batch as run_batch
     from vidglean.data.detections import Detections as Detections
+    from vidglean.data.detections import Sighting as Sighting
     from vidglean.data.evaluation import Evaluation as Evaluation
     from vidglean.data.evaluation import evaluate as evaluate
     from vidglean.dataset import Exported as Exported
@@ -16,6 +20,7 @@ if TYPE_CHECKING:
     from vidglean.dataset import review as review
     from vidglean.errors import DamagedVideoError as DamagedVideoError
     from vidglean.errors import InputError as InputError
+    from vidglean.io.results import read_runs as read_runs
     from vidglean.io.tables import read_boxes as read_boxes
     from vidglean.io.tables import write_boxes as write_boxes
     from vidglean.io.video import Video as Video
@@ -45,10 +50,12 @@ if TYPE_CHECKING:
 else:
     _NAMES_IN = {
         "_core": ["instruction_set"],
-        "data.detections": ["Detections"],
+        "batch": ["Outcome", "detect_batch", "run_batch"],
+        "data.detections": ["Detections", "Sighting"],
         "data.evaluation": ["Evaluation", "evaluate"],
         "dataset": ["Exported", "export", "review"],
         "errors": ["DamagedVideoError", "InputError"],
+        "io.results": ["read_runs"],
         "io.tables": ["read_boxes", "write_boxes"],
         "io.video": ["Video"],
         "job": ["Report", "run"],

@@ -23,7 +23,7 @@ from vidglean.io.names import distinct_stems, printable
 from vidglean.io.tables import read_boxes
 from vidglean.io.video import Source, Video
 from vidglean.progress import Progress, unwatched
-from vidglean.views.review import write_review
+from vidglean.views.review import Page
 
 Videos: TypeAlias = "Source | Sequence[Source]"
 Boxes: TypeAlias = Detections | PathLike
@@ -88,7 +88,7 @@ def review(
     clip = Video(video, start, stop, step)
     refuse_to_overwrite(output, *_paths(clip.path, boxes))
     rows = Detections() if boxes is None else _loaded(boxes)
-    write_review(output, clip, tracks.with_distinct_ids(rows), progress)
+    Page(clip, rows).write(output, progress)
 
 
 def export(

@@ -15,3 +15,12 @@ class DamagedVideoError(InputError):
 
     found: "Detections | None" = None
     """What `discover`, `track` or `detect` had found in those frames."""
+
+
+def message_of(error: BaseException) -> str:
+    """One line for a user."""
+    if isinstance(error, OSError):
+        return f"{error.filename}: " * bool(error.filename) + (error.strerror or str(error))
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"

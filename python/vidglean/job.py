@@ -1,21 +1,27 @@
-"""The main job: from a video to boxes, masks, models, a preview and a page to review them."""
+"""The main job: from a video to boxes, masks, models, a preview and a page to review them.
 
-import json
-import re
+It decodes the video twice: once to find the objects, and once for all that is made of them.
+"""
+
+import tempfile
 import time
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from dataclasses import asdict, dataclass
-from importlib.metadata import version
 from pathlib import Path
 
 from numpy.typing import ArrayLike
 
-from vidglean.data.detections import Detections
-from vidglean.dataset import Exported, export, review
+from vidglean import cores
+from vidglean.data.detections import Detections, Sighting
+from vidglean.data.frames import Frame, resize
+from vidglean.dataset import Exported, export
 from vidglean.errors import InputError
-from vidglean.io.atomic import PathLike, refuse_to_overwrite, write_bytes
+from vidglean.io.atomic import PathLike, make_folder, refuse_to_overwrite
 from vidglean.io.export.formats import FormatName, format_named
 from vidglean.io.masks import MaskFolder
-from vidglean.io.tables import keeping_partial, write_boxes
+from vidglean.io.results import BOXES, DATASET, MASKS, MODELS, PREVIEW, REPORT, REVIEW, ResultFolder
+from vidglean.io.tables import keeping_partial
 from vidglean.io.video import Source, Video
 from vidglean.learning.learner import PcaLearner
 from vidglean.learning.model import Model
@@ -25,10 +31,10 @@ from vidglean.pipeline.discovery import discover
 from vidglean.pipeline.learning import learn_each
 from vidglean.pipeline.tracking import track
 from vidglean.progress import Progress, unwatched
-from vidglean.views.preview import write_preview
-
-BOXES, MASKS, MODELS, PREVIEW, REPORT = "boxes.csv", "masks", "models", "preview.mp4", "report.json"
-REVIEW, DATASET = "review.html", "dataset"
+from vidglean.streams import Spool, read_ahead
+from vidglean.views.drawing import view_size
+from vidglean.views.preview import preview_writer
+from vidglean.views.review import Page
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,8 @@ class Report:
     objects: list[FoundObject]
     seconds: float
     dataset: Exported | None = None
+    edited_boxes: Path | None = None
+    """Where a boxes.csv was kept that stood in the folder, and that someone had changed."""
 
 
 def run(
@@ -73,78 +81,83 @@ def run(
     complete. The other parameters are those of `track`.
     """
     began = time.perf_counter()
-    clip, folder = Video(video, start, stop, step), Path(output)
+    clip, folder, results = Video(video, start, stop, step), Path(output), ResultFolder(output)
     if at is not None and box is None:
         raise InputError("`at` is the frame of a box, and there is no box")
     if clip.path is not None:
         for name in (BOXES, PREVIEW, REVIEW, REPORT):
             refuse_to_overwrite(folder / name, clip.path)
-    outlined = format is not None and format_named(format).outlines
+    outlines = folder / MASKS if format is not None and format_named(format).outlines else None
+    results.prepare()
 
-    masks = MaskFolder(folder / MASKS)
-    # An earlier run's results stay whole until this one has found its objects.
-    with keeping_partial(folder / BOXES), masks.replacing(clip.path) as draft:
-        if box is None:
-            found = discover(clip, method=method, masks=draft.path, progress=progress)
-        else:
-            found = track(clip, box, at=at, method=method, masks=draft.path, progress=progress)
-        _remove_earlier_run(folder)
-    write_boxes(folder / BOXES, found)
-    objects = _learn_all(clip, found, method, folder, progress)
-    frames = progress(clip, "Drawing", clip.length_hint)
-    write_preview(folder / PREVIEW, frames, clip.size, clip.rate, found, masks)
-    review(clip, found, folder / REVIEW, progress=progress)
-    exported = None
-    if format is not None and len(found):
-        polygons = masks.path if outlined else None
-        exported = export(clip, found, folder / DATASET, format, masks=polygons, progress=progress)
+    with cores.share(), tempfile.TemporaryFile(dir=folder) as file:
+        sightings = Spool[list[Sighting]](file)  # Reading the masks back would cost more.
+        # An earlier run's results stay whole until this one has found its objects.
+        masks = MaskFolder(folder / MASKS).replacing(clip.size, clip.path)
+        with keeping_partial(folder / BOXES), masks as write_mask:
 
-    report = Report(folder, found, objects, time.perf_counter() - began, exported)
-    _write_report(report, clip, method)
-    return report
+            def keep(seen: list[Sighting]) -> None:
+                write_mask(seen)
+                sightings.append(seen)
+
+            if box is None:
+                found = discover(clip, method=method, masks=keep, progress=progress)
+            else:
+                found = track(clip, box, at=at, method=method, masks=keep, progress=progress)
+            models = map(_model_name, found.by_id())
+            edited = results.begin(found, [MASKS, PREVIEW, REVIEW, *models])
+
+        page = Page(clip, found, folder)
+        frames = progress(clip, "Learning", clip.length_hint)
+        with closing(read_ahead(_shown(frames, clip, sightings, page, folder))) as shown:
+            objects = _learn_all(shown, found, method, folder)
+        page.write(folder / REVIEW, progress)
+        exported = None
+        if format is not None and len(found):
+            exported = export(
+                clip, found, folder / DATASET, format, masks=outlines, progress=progress
+            )
+
+    seconds = time.perf_counter() - began
+    entries = [asdict(entry) for entry in objects]
+    results.finish(clip, method=method, seconds=round(seconds, 2), objects=entries)
+    return Report(folder, found, objects, seconds, exported, edited)
 
 
-def _remove_earlier_run(folder: Path) -> None:
-    """Its report goes, and the models that it lists, which would not match the new ids."""
-    try:
-        models = [entry["model"] for entry in json.loads((folder / REPORT).read_bytes())["objects"]]
-    except (FileNotFoundError, KeyError, TypeError, ValueError):
-        return
-    (folder / REPORT).unlink()
-    for name in models:
-        if re.fullmatch(rf"{MODELS}/\d+\.vgm", str(name)):
-            (folder / name).unlink(missing_ok=True)
+def _model_name(id: int) -> str:
+    return f"{MODELS}/{id}.vgm"
+
+
+def _shown(
+    frames: Iterable[Frame],
+    clip: Video,
+    sightings: Iterable[list[Sighting]],
+    page: Page,
+    folder: Path,
+) -> Generator[Frame]:
+    """The same frames, once they are in the preview and the page."""
+    size = view_size(clip.size)
+    with preview_writer(folder / PREVIEW, clip, sightings) as preview, page.filming() as film:
+        for frame in frames:
+            view = resize(frame.image, size)
+            preview(frame.number, view)
+            film(frame, view)
+            yield frame
 
 
 def _learn_all(
-    clip: Video, found: Detections, method: Method, folder: Path, progress: Progress
+    frames: Iterable[Frame], found: Detections, method: Method, folder: Path
 ) -> list[FoundObject]:
-    (folder / MODELS).mkdir(exist_ok=True)
+    make_folder(folder / MODELS)
     rows = found.by_id()
     learners: dict[int, Learner[Model]] = {
         id: PcaLearner(own.label[0] or f"object {id}", method) for id, own in rows.items()
     }
     objects = []
-    for id, model in learn_each(clip, found, learners, progress) if rows else ():
-        own, name = rows[id], f"{MODELS}/{id}.vgm"
+    for id, model in learn_each(frames, found, learners):
+        own, name = rows[id], _model_name(id)
         model.save(folder / name)
         first, last = own.frame[[0, -1]].tolist()
         score, recall = round(float(own.score.mean()), 3), round(model.check.recall, 3)
         objects.append(FoundObject(id, first, last, len(own), score, name, recall))
     return sorted(objects, key=lambda entry: entry.id)
-
-
-def _write_report(report: Report, clip: Video, method: Method) -> None:
-    content = {
-        "vidglean": version("vidglean"),
-        "video": None if clip.path is None else str(clip.path),
-        "size": clip.size,
-        "fps": clip.fps,
-        "start": clip.start,
-        "stop": clip.stop,
-        "step": clip.step,
-        "method": method,
-        "seconds": round(report.seconds, 2),
-        "objects": [asdict(entry) for entry in report.objects],
-    }
-    write_bytes(report.folder / REPORT, json.dumps(content, indent=2).encode() + b"\n")

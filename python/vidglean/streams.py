@@ -1,17 +1,24 @@
 """Ways through a long stream that hold only a little of it."""
 
 import itertools
+import pickle
+import zlib
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from typing import TypeVar
+from typing import IO, Generic, TypeVar
+
+from vidglean import cores
 
 T = TypeVar("T")
 
 
 def read_ahead(items: Generator[T], depth: int = 3) -> Generator[T]:
-    """The same items, made up to `depth` ahead on another thread."""
+    """The same items, made up to `depth` ahead on another thread, if there is a core for one."""
+    if cores.count() == 1:
+        yield from items
+        return
     with closing(items), ThreadPoolExecutor(1) as worker:
         pending = deque(worker.submit(next, items) for _ in range(depth))
         while not isinstance(pending[0].exception(), StopIteration):
@@ -36,3 +43,19 @@ def windows(items: Iterable[T], size: int, margin: int) -> Iterator[tuple[list[T
             return
         yield window, range(first, first + size)
         window, first = window[max(first + size - margin, 0) :], min(first + size, margin)
+
+
+class Spool(Generic[T]):
+    """A list that waits in a temporary file. It is filled, and then read."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._length = file, 0
+
+    def append(self, item: T) -> None:
+        pickle.dump(zlib.compress(pickle.dumps(item), 1), self._file)
+        self._length += 1
+
+    def __iter__(self) -> Iterator[T]:
+        self._file.seek(0)
+        for _ in range(self._length):
+            yield pickle.loads(zlib.decompress(pickle.load(self._file)))

@@ -172,6 +172,24 @@ def test_the_mouse_does_every_edit_and_other_commands_read_the_result(review, vi
     assert command("learn", video, "--boxes", "boxes.csv", "--id", 1, "-o", "a.vgm")[0] is None
 
 
+def test_an_object_is_cut_in_two_and_one_name_goes_to_all(review, video):
+    review.open(video, ROWS).go_to(6)
+    review.press("c", "n", *"cup", "Enter")
+    review.click("Name the 3 unnamed ones")
+    rows = review.saved()
+    assert (frames_of(rows)[2], frames_of(rows)[4]) == ([0, 1, 2, 3], [6, 7])
+    assert set(rows.label) == {"cup"}
+
+
+def test_the_page_of_a_run_leads_to_its_data_set(review, video):
+    vg.run(video, review.folder, square_box(0))
+    review.page.goto((review.folder / "review.html").as_uri())
+    review.card(1).get_by_label("Name").fill("square")
+    review.saved()
+    review.run_command()
+    assert "square" in next(review.folder.glob("*/data.yaml")).read_text()
+
+
 def test_undo_and_redo(review, video):
     review.open(video, ROWS)
     review.card(3).get_by_role("button", name="Reject").click()

@@ -11,7 +11,7 @@ from typer import Option
 
 import vidglean as vg
 from vidglean.cli import dataset, jobs, models, stages
-from vidglean.errors import InputError
+from vidglean.errors import InputError, message_of
 
 app = typer.Typer(
     add_completion=False,
@@ -41,14 +41,11 @@ def about(
 
 
 def main() -> None:
-    # The matrices are small, and idle BLAS threads spin on the core that decodes.
+    # Jobs hold BLAS to one thread. This spares starting the others, which spin for a while.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A file's name may be any bytes.
     try:
         app()
-    except InputError as error:
-        sys.exit(f"vidglean: {error}")
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"vidglean: {place}{error.strerror or error}")
+    except (InputError, OSError, MemoryError) as error:
+        sys.exit(f"vidglean: {message_of(error)}")

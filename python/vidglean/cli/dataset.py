@@ -2,14 +2,15 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import vidglean as vg
-from vidglean.cli import display, options
+from vidglean.cli import display, options, results
 from vidglean.cli.display import progress_bar
 from vidglean.cli.options import FormatChoice, SplitChoice
+from vidglean.errors import InputError
 
 
 def review(
@@ -27,15 +28,20 @@ def review(
 
 def export(
     videos: Annotated[
-        list[Path], Argument(metavar="VIDEO...", help="Video files, or folders of images.")
+        list[Path], Argument(metavar="VIDEO...", help="Videos, or folders that `run` wrote.")
     ],
-    boxes: Annotated[list[Path], Option(metavar="CSV", help="Once for each VIDEO, in order.")],
     format: Annotated[FormatChoice, Option(help="mot and cvat hold whole videos, unsplit.")],
     output: options.Folder,
+    boxes: Annotated[
+        list[Path] | None, Option(metavar="CSV", help="Once for each VIDEO, in order.")
+    ] = None,
     masks: Annotated[
         list[Path] | None,
         Option(metavar="DIR", help="Polygons for coco and yolo. Once for each VIDEO, in order."),
     ] = None,
+    no_masks: Annotated[
+        bool, Option("--no-masks", help="From a run's folder, take the boxes alone.")
+    ] = False,
     val: Annotated[
         float | None, Option(metavar="SHARE", help="The share for validation.  [default: 0.2]")
     ] = None,
@@ -51,25 +57,33 @@ def export(
     keep_lost: Annotated[
         bool, Option("--keep-lost", help="Keep frames in which one of the objects was lost.")
     ] = False,
-    start: options.Start = 0,
+    start: Annotated[int | None, options.START] = None,
     stop: options.Stop = None,
-    step: options.Step = 1,
+    step: Annotated[int | None, options.STEP] = None,
 ) -> None:
-    """Write videos and their boxes as one data set."""
-    result = vg.export(
-        [vg.Video(video, start, stop, step) for video in videos],
-        boxes,
-        output,
-        format.value,
-        masks=masks or None,
-        val=val,
-        split=split.value,
-        gap=gap,
-        thin=thin,
-        keep_lost=keep_lost,
-        progress=progress_bar,
-    )
-    display.show_exported(result)
+    """Write videos and their boxes as one data set.
+
+    Without --boxes, each VIDEO is a folder that `run` wrote, which knows its videos, boxes and
+    masks.
+    """
+    settings: dict[str, Any] = {
+        "val": val,
+        "split": split.value,
+        "gap": gap,
+        "thin": thin,
+        "keep_lost": keep_lost,
+        "start": start,
+        "stop": stop,
+        "step": step,
+    }
+    if masks and (no_masks or not boxes):
+        raise InputError("--masks goes with --boxes, and without --no-masks")
+    if boxes:
+        settings |= {"masks": masks or None, "progress": progress_bar}
+        display.show_exported(vg.export(videos, boxes, output, format.value, **settings))
+    else:
+        runs = [run for folder in videos for run in vg.read_runs(folder)]
+        results.export_runs(runs, output, format.value, not no_masks, **settings)
 
 
 def evaluate(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from vidglean import Detections, Evaluation, Exported, Report
+    from vidglean import Detections, Evaluation, Exported, Outcome, Report
     from vidglean.data.frames import Frame
 
 NOTHING_MOVES = "Nothing was seen to move. To follow an object all the same, give --box X,Y,W,H."
@@ -63,9 +63,31 @@ def show_report(report: "Report") -> None:
         f"{counted(len(report.objects), 'object')} in {report.seconds:.1f} s. "
         f"In {report.folder}: boxes.csv, masks/, models/, preview.mp4, report.json"
     )
+    _show_edited(report.edited_boxes)
     if report.dataset is not None:
         show_exported(report.dataset)
     print(f"To check or draw boxes, open {report.folder / 'review.html'}")
+
+
+def _show_edited(kept: Path | None) -> None:
+    if kept is not None:
+        print(f"The boxes.csv that stood there was someone's work, and is now {kept}")
+
+
+def show_outcome(outcome: "Outcome") -> None:
+    state = "failed" if outcome.error else "kept" if outcome.reused else "done"
+    where = "" if outcome.error else f": {counted(outcome.boxes, 'box')} in {outcome.folder}"
+    print(f"{state:6} {outcome.video}{where}", flush=True)
+    _show_edited(outcome.edited_boxes)
+
+
+def show_batch(outcomes: list["Outcome"], output: Path, reviewed: bool = False) -> None:
+    done = [outcome for outcome in outcomes if not outcome.error]
+    kept = sum(outcome.reused for outcome in done)
+    earlier = f", {kept} of them from an earlier run" * bool(kept)
+    print(f"Finished {len(done)} of {counted(len(outcomes), 'video')}{earlier}")
+    if reviewed and done:
+        print(f"To check the boxes, open each {output / 'NAME' / 'review.html'}")
 
 
 def show_exported(result: "Exported") -> None:

@@ -35,13 +35,25 @@ class MeasureChoice(StrEnum):
 
 
 Video = Annotated[Path, Argument(metavar="VIDEO", help="A video file, or a folder of images.")]
+Videos = Annotated[
+    list[Path],
+    Argument(metavar="VIDEO...", help="Video files, folders of videos, or folders of images."),
+]
+Jobs = Annotated[
+    int | None, Option(metavar="N", help="Videos to work on at once.  [default: one for each core]")
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
 Table = Annotated[Path, Option("-o", "--output", metavar="CSV", help="Where the boxes go.")]
 Folder = Annotated[Path, Option("-o", "--output", metavar="DIR", help="Where the results go.")]
 Masks = Annotated[Path | None, Option(metavar="DIR", help="Also write a mask for each frame here.")]
 Method = Annotated[MethodChoice, Option(help="'paper' does exactly what the paper describes.")]
-Start = Annotated[int, Option(metavar="N", help="The first frame to read, from 0.")]
+START = Option(metavar="N", help="The first frame to read, from 0.")
+STEP = Option(metavar="N", help="Read every Nth frame.")
+Start = Annotated[int, START]
 Stop = Annotated[int | None, Option(metavar="N", help="Stop before this frame.")]
-Step = Annotated[int, Option(metavar="N", help="Read every Nth frame.")]
+Step = Annotated[int, STEP]
 Box = Annotated[
     list[str] | None,
     Option(metavar="X,Y,W,H", help="An object to follow, in pixels. Repeat it for more."),

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-import tempfile
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +14,7 @@ from vidglean.io.names import is_image
 PathLike: TypeAlias = str | os.PathLike[str]
 
 FILE_LIST = ".vidglean-files"
+DRAFT_NAME, DRAFT_DIGITS = ".vidglean-{}.tmp", 12
 
 
 @contextmanager
@@ -25,13 +26,59 @@ def replacing(path: PathLike) -> Iterator[Path]:
     final = Path(path).resolve()
     if final.is_dir():
         raise InputError(f"{path} is a folder, where a file should be written")
-    final.parent.mkdir(parents=True, exist_ok=True)
-    draft = final.with_name(f".vidglean-{secrets.token_hex(6)}.tmp")
+    make_folder(final.parent)
+    draft = _draft_in(final.parent)
     try:
-        yield draft
-        draft.replace(final)
+        with _blaming(path, draft):
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())  # Or a power cut could leave the name with no content.
+            draft.replace(final)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def draft_folder(parent: Path) -> Iterator[Path]:
+    """Yield a hidden, empty folder, which is removed afterwards with all that is still in it."""
+    draft = _draft_in(parent)
+    try:
+        with _blaming(parent, draft):
+            draft.mkdir()
+            yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a killed process left. No other job may be writing to this folder."""
+    for draft in folder.glob(DRAFT_NAME.format("[0-9a-f]" * DRAFT_DIGITS)):
+        if draft.is_dir():
+            shutil.rmtree(draft)
+        else:
+            draft.unlink()
+
+
+def make_folder(path: Path) -> None:
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path} is a file, where a folder should be written")
+    path.mkdir(parents=True, exist_ok=True)
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / DRAFT_NAME.format(secrets.token_hex(DRAFT_DIGITS // 2))
+
+
+@contextmanager
+def _blaming(final: PathLike, draft: Path) -> Iterator[None]:
+    """A full disk names no file, or the draft, of which the user has never heard."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and (not error.filename or draft.name in str(error.filename)):
+            raise OSError(error.errno, os.strerror(error.errno), str(final)) from None
+        raise
 
 
 def write_bytes(path: PathLike, content: bytes) -> None:
@@ -56,17 +103,15 @@ def replacing_files(folder: PathLike, *inputs: PathLike) -> Iterator[Path]:
     They take the place of all those that the last such call put there, and of no others.
     """
     final = Path(folder)
-    if final.exists() and not final.is_dir():
-        raise InputError(f"{folder} is a file, where a folder should be written")
     old = _listed_files(final)
     old_places = {place for name in old for place in (name, name.parent)}
     for path in inputs:
         if Path(os.path.relpath(Path(path).resolve(), final.resolve())) in old_places:
             raise InputError(f"{path} is an input, and would be replaced: choose another folder")
-    final.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(".tmp", ".vidglean-", final) as draft:
-        yield Path(draft)
-        new = {path.relative_to(draft) for path in Path(draft).rglob("*") if path.is_file()}
+    make_folder(final)
+    with draft_folder(final) as draft:
+        yield draft
+        new = {path.relative_to(draft) for path in draft.rglob("*") if path.is_file()}
         for name in sorted(new - old):
             if os.path.lexists(final / name):
                 raise InputError(f"{final / name} is not vidglean's: choose another folder")

@@ -10,6 +10,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from vidglean import cores
 from vidglean.arrays import Array, Image
 from vidglean.data.boxes import Size
 from vidglean.data.frames import MAX_SIDE
@@ -18,6 +19,8 @@ from vidglean.io import levels, packets, pixels
 
 TEXT_FORMATS = ("tty", "bin", "xbin", "adf", "idf")
 """FFmpeg would draw such a file's characters as a film."""
+MOST_THREADS = 8
+"""Each holds frames of its own, and no stage keeps up with more."""
 LEAST_LEAP = 30
 """Fewer frames are decoded sooner than the file is opened once more to count its packets."""
 
@@ -106,6 +109,7 @@ class Decoder:
                     f"{self._path} is too large: a frame's sides may be up to {MAX_SIDE} pixels"
                 )
             codec.thread_type = "AUTO" if threads else "SLICE"
+            codec.thread_count = min(cores.count(), MOST_THREADS)
             yield container, streams[0]
 
     @functools.cached_property

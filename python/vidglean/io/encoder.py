@@ -1,9 +1,11 @@
 """Writes H.264 video through PyAV."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
 import cv2
+import numpy as np
 
 from vidglean.arrays import Image
 from vidglean.data.boxes import Size
@@ -11,6 +13,8 @@ from vidglean.io.atomic import PathLike, replacing
 
 BT_601 = 6
 """FFmpeg's number for the matrix that OpenCV uses. Untagged, players take HD for BT.709."""
+QUICK = {"preset": "ultrafast", "x264-params": "cabac=1:deblock=0,0", "threads": "1", "crf": "26"}
+"""Half the time of the next preset, for files of the same size. One thread outruns any stage."""
 
 
 def even(size: Size) -> Size:
@@ -18,15 +22,11 @@ def even(size: Size) -> Size:
     return max(size[0] // 2 * 2, 2), max(size[1] // 2 * 2, 2)
 
 
-def write_video(
-    path: PathLike,
-    images: Iterable[Image],
-    size: Size,
-    fps: float,
-    crf: int = 25,
-    **x264_options: str,
-) -> None:
-    """Write BGR images, all of the `even` size given, as MP4."""
+@contextmanager
+def video_writer(
+    path: PathLike, size: Size, fps: float, **x264_options: str
+) -> Iterator[Callable[[Image], None]]:
+    """Yield a call that adds a BGR image, of the `even` size given, to an MP4 file."""
     import av  # Importing it early can hang a user's cv2.imshow.
 
     with (
@@ -34,13 +34,21 @@ def write_video(
         av.open(str(draft), "w", "mp4", options={"movflags": "faststart"}) as container,
     ):
         rate = max(Fraction(fps).limit_denominator(1001), Fraction(1, 1000))
-        options = {"preset": "superfast", "crf": str(crf), **x264_options}
-        stream = container.add_stream("libx264", rate, options)
+        stream = container.add_stream("libx264", rate, QUICK | x264_options)
         assert isinstance(stream, av.VideoStream)
         codec = stream.codec_context
         codec.width, codec.height = size
         codec.pix_fmt, codec.colorspace = "yuv420p", BT_601
-        for image in images:
-            planes = cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420)
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")))  # type: ignore[arg-type]
+
+        def write(image: Image) -> None:
+            planes = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420), np.uint8)
+            container.mux(stream.encode(av.VideoFrame.from_numpy_buffer(planes, "yuv420p")))
+
+        yield write
         container.mux(stream.encode())
+
+
+def write_video(path: PathLike, images: Iterable[Image], size: Size, fps: float, crf: int) -> None:
+    with video_writer(path, size, fps, crf=str(crf)) as write:
+        for image in images:
+            write(image)

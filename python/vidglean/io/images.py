@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,6 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from vidglean import cores
 from vidglean.arrays import Array, Image
 from vidglean.data.boxes import Size, size_of
 from vidglean.data.frames import MAX_SIDE, as_bgr
@@ -45,7 +45,7 @@ def encode_jpeg(image: Image, quality: int = 95) -> bytes:
 @contextmanager
 def image_writer() -> Iterator[Callable[[Path, Image], None]]:
     """Yield a call that saves an image soon, on another core. All are saved by the end."""
-    threads = min(os.cpu_count() or 1, MOST_WRITERS)
+    threads = min(cores.count(), MOST_WRITERS)
     pending: deque[Future[None]] = deque()
 
     def save(path: Path, image: Image) -> None:
@@ -117,7 +117,7 @@ def _frames_in(folder: Path) -> list[Path]:
     if not files:
         raise InputError(
             f"{folder} holds no images ({' '.join(sorted(IMAGE_SUFFIXES))}). "
-            "If it holds videos, name the files themselves"
+            "Only run and detect take a folder of videos"
         )
     for first, second in itertools.pairwise(files):
         if first.stem == second.stem:

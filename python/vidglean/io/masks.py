@@ -1,9 +1,8 @@
 """A folder of masks: one PNG for each frame that has an object, whose pixels are ids."""
 
 import re
-import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,8 +10,10 @@ import cv2
 
 from vidglean.arrays import Ints
 from vidglean.data.boxes import Size, size_of
+from vidglean.data.detections import Sighting
+from vidglean.data.masks import paint
 from vidglean.errors import InputError
-from vidglean.io.atomic import PathLike
+from vidglean.io.atomic import PathLike, draft_folder, make_folder
 from vidglean.io.images import decode_image
 
 PNG_HEADER_SIZE = 33
@@ -42,21 +43,31 @@ class MaskFolder:
         self._file(frame).write_bytes(png[:PNG_HEADER_SIZE] + SIGNATURE + png[PNG_HEADER_SIZE:])
 
     @contextmanager
-    def replacing(self, video: Path | None = None) -> Iterator["MaskFolder"]:
-        """Yield an empty folder, whose masks take the place of these if nothing is raised."""
+    def replacing(
+        self, size: Size, video: Path | None
+    ) -> Iterator[Callable[[list[Sighting]], None]]:
+        """Yield a call that paints one frame's sightings.
+
+        The new masks take the place of these if nothing is raised.
+        """
         if video is not None and video.resolve() == self.path.resolve():
             raise InputError(f"{video} holds the frames: choose another folder for masks")
-        self.path.mkdir(parents=True, exist_ok=True)
+        make_folder(self.path)
         old = [path for path in self.path.iterdir() if re.fullmatch(r"\d{5,}\.png", path.name)]
         for path in old:
             with path.open("rb") as file:
                 if not file.read(PNG_HEADER_SIZE + len(SIGNATURE)).endswith(SIGNATURE):
                     raise InputError(f"{path} is not vidglean's: choose another folder for masks")
-        with tempfile.TemporaryDirectory(".tmp", ".vidglean-", self.path) as draft:
-            yield MaskFolder(draft)
+        with draft_folder(self.path) as draft:
+
+            def write(sightings: list[Sighting]) -> None:
+                if (ids := paint(sightings, size)) is not None:
+                    MaskFolder(draft).write(sightings[0].frame, ids)
+
+            yield write
             for path in old:
                 path.unlink()
-            for path in Path(draft).iterdir():
+            for path in draft.iterdir():
                 path.replace(self.path / path.name)
 
     def _file(self, frame: int) -> Path:

@@ -1,6 +1,8 @@
 """Which files are images, their order, and names that are safe everywhere."""
 
+import itertools
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -26,16 +28,23 @@ def natural_order(path: Path) -> list[str | int]:
 
 def distinct_stems(paths: Iterable[Path | None]) -> list[str]:
     """A name for each source, without spaces or punctuation, that differs even ignoring case."""
-    stems: dict[str, str] = {}
-    for path in paths:
-        own = "" if path is None else path.absolute().name if path.is_dir() else path.stem
-        stem = base = re.sub(r"[^\w-]+", "_", own)[:LONGEST_STEM].strip("_-") or "video"
-        copies = 1
-        while stem.casefold() in stems:
-            copies += 1
-            stem = f"{base}-{copies}"
-        stems[stem.casefold()] = stem
-    return list(stems.values())
+    own = ("" if p is None else p.absolute().name if p.is_dir() else p.stem for p in paths)
+    plain = (re.sub(r"[^\w-]+", "_", name)[:LONGEST_STEM].strip("_-") for name in own)
+    return numbered(name or "video" for name in plain)
+
+
+def numbered(names: Iterable[str]) -> list[str]:
+    """The names, with -2, -3 and so on after those that a file system could take for another."""
+    distinct: dict[str, str] = {}
+    for base in names:
+        tries = itertools.chain([base], (f"{base}-{copy}" for copy in itertools.count(2)))
+        name = next(name for name in tries if _folded(name) not in distinct)
+        distinct[_folded(name)] = name
+    return list(distinct.values())
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 def printable(text: str) -> str:

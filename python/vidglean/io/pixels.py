@@ -1,5 +1,6 @@
 """Turns a decoder's frames into upright BGR arrays."""
 
+import functools
 from collections.abc import Callable
 
 import av
@@ -26,8 +27,10 @@ class Converter:
 
     def __init__(self, turn: Array, raw_bits: Callable[[], int]) -> None:
         self._turn, self._raw_bits = turn, raw_bits
-        # Each keeps the tables of its one conversion.
-        self._to_eight_bits, self._to_colours = VideoReformatter(), VideoReformatter()
+        # Each keeps the tables of its one conversion. More threads cost more than they save.
+        self._to_eight_bits, self._to_colours = (
+            functools.partial(VideoReformatter().reformat, threads=1) for _ in range(2)
+        )
 
     def __call__(self, frame: av.VideoFrame) -> Image:
         check_size((frame.width, frame.height))
@@ -43,17 +46,15 @@ class Converter:
         """Grey or BGR, with 16 bits."""
         if frame.format.name.startswith("gray16"):
             return frame.to_ndarray()
-        return self._to_colours.reformat(frame, format="rgb48le").to_ndarray()[..., ::-1]
+        return self._to_colours(frame, format="rgb48le").to_ndarray()[..., ::-1]
 
     def _bgr(self, frame: av.VideoFrame) -> Image:
         if twin := EIGHT_BIT_TWINS.get(frame.format.name):
-            frame = self._to_eight_bits.reformat(frame, format=twin)
+            frame = self._to_eight_bits(frame, format=twin)
         if frame.width % UNPADDED_WIDTH == 0:
-            return np.ascontiguousarray(
-                self._to_colours.reformat(frame, format="bgr24").to_ndarray()
-            )
+            return np.ascontiguousarray(self._to_colours(frame, format="bgr24").to_ndarray())
         # Padded rows need a copy in any case, and FFmpeg makes four channels sooner than three.
-        padded = self._to_colours.reformat(frame, format="bgra").to_ndarray()
+        padded = self._to_colours(frame, format="bgra").to_ndarray()
         return cv2.cvtColor(padded, cv2.COLOR_BGRA2BGR)
 
 

@@ -1,23 +1,27 @@
 """Runs a stage over a video, and gathers its boxes and masks."""
 
-import contextlib
 import itertools
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from typing import TypeAlias
 
+from vidglean import cores
 from vidglean.data.detections import Detections, Sighting
 from vidglean.data.frames import Frame
-from vidglean.data.masks import paint
 from vidglean.errors import DamagedVideoError
 from vidglean.io.atomic import PathLike
 from vidglean.io.masks import MaskFolder
 from vidglean.io.video import Video
+
+Masks: TypeAlias = PathLike | Callable[[list[Sighting]], object] | None
+"""A folder for PNG files, or a call that takes each frame's sightings while they have masks."""
 
 
 def collect(
     clip: Video,
     frames: Iterable[Frame],
     stage: Callable[[Iterable[Frame]], Iterable[Sighting]],
-    masks: PathLike | None,
+    masks: Masks,
 ) -> Detections:
     """Run a stage. If the video breaks off, the stage finishes its good frames before the error."""
     damage: list[DamagedVideoError] = []
@@ -28,21 +32,21 @@ def collect(
         except DamagedVideoError as error:
             damage.append(error)
 
-    draft = contextlib.nullcontext() if masks is None else MaskFolder(masks).replacing(clip.path)
-    with draft as folder:
+    with cores.share(), ExitStack() as drafts:
+        if not (masks is None or callable(masks)):
+            masks = drafts.enter_context(MaskFolder(masks).replacing(clip.size, clip.path))
         sightings = stage(good_frames())
-        found = Detections.from_sightings(
-            sightings if folder is None else _painted(sightings, clip, folder)
-        )
+        found = Detections.from_sightings(sightings if masks is None else _shown(sightings, masks))
         if damage:
             damage[0].found = found
             raise damage[0]
     return found
 
 
-def _painted(sightings: Iterable[Sighting], clip: Video, folder: MaskFolder) -> Iterator[Sighting]:
-    for number, group in itertools.groupby(sightings, lambda sighting: sighting.frame):
+def _shown(
+    sightings: Iterable[Sighting], take: Callable[[list[Sighting]], object]
+) -> Iterator[Sighting]:
+    for _, group in itertools.groupby(sightings, lambda sighting: sighting.frame):
         seen = list(group)
-        if (ids := paint(seen, clip.size)) is not None:
-            folder.write(number, ids)
+        take(seen)
         yield from seen

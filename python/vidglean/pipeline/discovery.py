@@ -2,10 +2,9 @@
 
 from vidglean.data.detections import Detections
 from vidglean.discovery import discover as discovery
-from vidglean.io.atomic import PathLike
 from vidglean.io.video import Source, Video
 from vidglean.method import Method
-from vidglean.pipeline.collection import collect
+from vidglean.pipeline.collection import Masks, collect
 from vidglean.progress import Progress, unwatched
 
 
@@ -13,7 +12,7 @@ def discover(
     video: Source,
     *,
     method: Method = "default",
-    masks: PathLike | None = None,
+    masks: Masks = None,
     start: int | None = None,
     stop: int | None = None,
     step: int | None = None,
@@ -28,7 +27,8 @@ def discover(
     method
         "paper" runs the stage as its paper describes it.
     masks
-        A folder that gets a PNG for each frame with an object, whose pixels are the ids.
+        A folder that gets a PNG for each frame with an object, whose pixels are the ids; or a call
+        that takes each such frame's list of `Sighting`, with their masks.
     start, stop, step
         The frames to read, as in a `range`. Frames keep their numbers in the source.
     progress

@@ -1,11 +1,13 @@
 """From a video and its boxes to models."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import overload
 
 import numpy as np
 
+from vidglean import cores
 from vidglean.data.detections import Detections
+from vidglean.data.frames import Frame
 from vidglean.errors import InputError
 from vidglean.io.video import Source, Video
 from vidglean.learning.learner import PcaLearner
@@ -74,21 +76,23 @@ def learn(
     if not len(rows):
         raise InputError("none of the boxes is on the frames that start, stop and step select")
     name = next(filter(None, rows.label), "") if label is None else label
-    ((_, model),) = learn_each(
-        clip, rows, {int(rows.id[0]): learner or PcaLearner(name, method)}, progress
-    )
+    wanted = set(rows.frame.tolist())
+    span = Video(clip, start=min(wanted), stop=max(wanted) + 1)
+    frames = progress(span.reaching(max(wanted), wanted), "Learning", len(wanted))
+    learners = {int(rows.id[0]): learner or PcaLearner(name, method)}
+    with cores.share():
+        ((_, model),) = learn_each(frames, rows, learners)
     return model
 
 
 def learn_each(
-    clip: Video, boxes: Detections, learners: dict[int, Learner[Learned]], progress: Progress
+    frames: Iterable[Frame], boxes: Detections, learners: dict[int, Learner[Learned]]
 ) -> Iterator[tuple[int, Learned]]:
     """Each object's model, in one pass. A learner is taken out of `learners` when it is done."""
     rows = boxes.by_frame()
     last_frame = {id: own.frame.max() for id, own in boxes.by_id().items()}
-    span = Video(clip, start=min(rows), stop=max(rows) + 1)
-    for number, image in progress(span.reaching(max(rows), rows), "Learning", len(rows)):
-        for id, own in rows[number].by_id().items():
+    for number, image in frames:
+        for id, own in rows[number].by_id().items() if number in rows else ():
             for sighting in own:
                 try:
                     learners[id].add(image, sighting.box)

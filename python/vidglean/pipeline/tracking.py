@@ -10,11 +10,10 @@ from vidglean.data.boxes import checked_box
 from vidglean.data.detections import Detections
 from vidglean.data.frames import Frame
 from vidglean.errors import InputError
-from vidglean.io.atomic import PathLike
 from vidglean.io.reversal import backwards
 from vidglean.io.video import Source, Video
 from vidglean.method import Method
-from vidglean.pipeline.collection import collect
+from vidglean.pipeline.collection import Masks, collect
 from vidglean.progress import Progress, unwatched
 from vidglean.tracking import key_frames
 from vidglean.tracking.tracker import Follower, Tracker
@@ -27,7 +26,7 @@ def track(
     at: int | None = None,
     method: Method = "default",
     tracker: Callable[[], Follower] | None = None,
-    masks: PathLike | None = None,
+    masks: Masks = None,
     start: int | None = None,
     stop: int | None = None,
     step: int | None = None,

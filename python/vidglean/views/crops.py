@@ -2,7 +2,6 @@
 
 import base64
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -37,13 +36,10 @@ class Crops:
                 self._rows_of[int(found.frame[row])].append(row)
         self.most_bytes = MOST_BYTES_EACH * sum(map(len, self._rows_of.values()))
 
-    def taken_from(self, frames: Iterable[Frame]) -> Iterator[Frame]:
-        """The same frames. `taken` fills as they pass."""
-        for frame in frames:
-            for row in self._rows_of.get(frame.number, ()):
-                box = self._found.xywh[row]
-                region = boxes.around(boxes.centres(box), CONTEXT * box[2:].max())
-                jpeg = encode_jpeg(crop(frame.image, region, (SIDE, SIDE)), QUALITY)
-                picture = base64.b64encode(jpeg).decode()
-                self.taken.append({"row": row, "region": region.tolist(), "jpeg": picture})
-            yield frame
+    def take_from(self, frame: Frame) -> None:
+        for row in self._rows_of.get(frame.number, ()):
+            box = self._found.xywh[row]
+            region = boxes.around(boxes.centres(box), CONTEXT * box[2:].max())
+            jpeg = encode_jpeg(crop(frame.image, region, (SIDE, SIDE)), QUALITY)
+            picture = base64.b64encode(jpeg).decode()
+            self.taken.append({"row": row, "region": region.tolist(), "jpeg": picture})

@@ -1,31 +1,33 @@
 """The video with what was found drawn on it."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
-from vidglean.data.boxes import Size
-from vidglean.data.detections import Detections
-from vidglean.data.frames import Frame, shrunk_size
+from vidglean.arrays import Image
+from vidglean.data.detections import Sighting
 from vidglean.io.atomic import PathLike
-from vidglean.io.encoder import even, write_video
-from vidglean.io.masks import MaskFolder
-from vidglean.streams import read_ahead
-from vidglean.views.drawing import draw
-
-LONG_SIDE, SHORT_SIDE = 1280, 720
+from vidglean.io.encoder import video_writer
+from vidglean.io.video import Video
+from vidglean.views.drawing import draw, view_size
 
 
-def write_preview(
-    path: PathLike,
-    frames: Iterable[Frame],
-    size: Size,
-    fps: float,
-    found: Detections,
-    masks: MaskFolder,
-) -> None:
-    """`size` is that of the frames. The preview is at most 720p."""
-    small = even(shrunk_size(size, min(LONG_SIDE / max(size), SHORT_SIDE / min(size))))
-    rows = found.by_frame()
-    images = (
-        draw(image, rows.get(number, ()), masks.read(number), small) for number, image in frames
-    )
-    write_video(path, read_ahead(images), small, fps)
+@contextmanager
+def preview_writer(
+    path: PathLike, clip: Video, sightings: Iterable[list[Sighting]]
+) -> Iterator[Callable[[int, Image], None]]:
+    """Yield a call that takes each frame's number, and its image at `view_size`.
+
+    `sightings` has a list for each frame with any, in their order.
+    """
+    coming = itertools.chain(sightings, itertools.repeat([]))
+    waiting = next(coming)
+
+    def add(number: int, view: Image) -> None:
+        nonlocal waiting
+        if waiting and waiting[0].frame == number:
+            view, waiting = draw(view, waiting, clip.size), next(coming)
+        write(view)
+
+    with video_writer(path, view_size(clip.size), clip.rate) as write:
+        yield add

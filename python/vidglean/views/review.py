@@ -5,32 +5,40 @@ import gzip
 import html
 import json
 import math
+import os
 import shlex
 import string
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 
 import numpy as np
 
 from vidglean.arrays import Image
-from vidglean.data.boxes import Size
 from vidglean.data.detections import Detections
-from vidglean.data.frames import Frame, resize, shrunk_size
+from vidglean.data.frames import Frame, resize
+from vidglean.data.tracks import with_distinct_ids
 from vidglean.io.atomic import PathLike, write_bytes
-from vidglean.io.encoder import even, write_video
+from vidglean.io.encoder import video_writer
 from vidglean.io.names import distinct_stems, printable
 from vidglean.io.video import Video
 from vidglean.progress import Progress
 from vidglean.views.crops import CONTEXT, SIDE, Crops
+from vidglean.views.drawing import VIEW_PIXELS, view_size
 
 PAGE_BYTES = 29_000_000
 LEAST_FILM_SHARE = 0.2
 """Of the page. Only a table of more than a million boxes leaves less, and makes the page grow."""
+BYTES_PER_CHARACTER = 3 / 4
+"""Of base64."""
+SPENT_SHARE = 0.9
+"""Of the film's room. The rest is for the container's index, and for the encoder's errors."""
+KEY_FRAME_DISTANCE = 100
+"""A seek decodes at most this many frames."""
 MOST_FRAMES = 40_000
 """Of a longer video, the page shows every second frame, or every third, and so on."""
-MOST_PIXELS = 960 * 540
 BITS_PER_PIXEL = 0.03
 """What H.264 needs for a picture in which a box can be judged."""
 FILM_FPS = 25
@@ -38,73 +46,87 @@ FILM_FPS = 25
 SCRIPTS = ("edits.js", "film.js", "stage.js", "cards.js", "main.js")
 
 
-def write_review(path: PathLike, clip: Video, found: Detections, progress: Progress) -> None:
-    """Boxes on frames that are not shown stay in the table that the page saves."""
-    found = found[np.lexsort((found.id, found.frame))]
-    table = _packed(_columns(found))
-    length = clip.length_hint or 1
-    while True:
-        shown = Video(clip, step=clip.step * math.ceil(length / MOST_FRAMES))
-        crops = Crops(found, shown.reads(found.frame))
-        room = (
-            max(PAGE_BYTES - len(table) - crops.most_bytes, LEAST_FILM_SHARE * PAGE_BYTES) * 3 / 4
+class Page:
+    """Takes the frames of `clip` one by one, so that it can share a pass with other work.
+
+    Boxes on frames that are not shown stay in the table that the page saves. `run` is the folder
+    of the run that found them, if one did.
+    """
+
+    def __init__(self, clip: Video, found: Detections, run: Path | None = None) -> None:
+        found = with_distinct_ids(found)
+        self._clip, self._found, self._run = clip, found[np.lexsort((found.id, found.frame))], run
+        self._table = _packed(_columns(self._found))
+        self._plan(clip.length_hint or 1)
+
+    def _plan(self, length: int) -> None:
+        """Shares out the page's bytes, for a clip of about this many frames."""
+        stride = math.ceil(length / MOST_FRAMES)
+        self._length, self._expected = length, math.ceil(length / stride)
+        self._shown = Video(self._clip, step=self._clip.step * stride)
+        self._crops = Crops(self._found, self._shown.reads(self._found.frame))
+        left = PAGE_BYTES - len(self._table) - self._crops.most_bytes
+        self._room = max(left, LEAST_FILM_SHARE * PAGE_BYTES) * BYTES_PER_CHARACTER
+        self._film, self._count = b"", 0
+
+    @contextmanager
+    def filming(self) -> Iterator[Callable[[Frame, Image], None]]:
+        """Yield a call that takes each frame, and its image at `view_size` or larger."""
+        bits = SPENT_SHARE * 8 * self._room / self._expected
+        size = view_size(self._clip.size, min(bits / BITS_PER_PIXEL, VIEW_PIXELS))
+        bit_rate = str(round(np.clip(bits * FILM_FPS, 1e3, 2e7)))
+        limits = {"maxrate": bit_rate, "bufsize": bit_rate, "g": str(KEY_FRAME_DISTANCE)}
+
+        def add(frame: Frame, view: Image) -> None:
+            if (frame.number - self._shown.start) % self._shown.step == 0:
+                self._crops.take_from(frame)
+                write(resize(view, size))
+                self._count += 1
+
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "film.mp4"
+            with video_writer(path, size, FILM_FPS, **limits) as write:
+                yield add
+            self._film = path.read_bytes()
+
+    def write(self, path: PathLike, progress: Progress) -> None:
+        """Reads the clip itself, unless a film of it has been made, and fits."""
+        while not 0 < len(self._film) <= self._room:
+            if self._film:  # The file understated its length, or the encoder overshot.
+                counted = self._count * self._shown.step // self._clip.step
+                needed = self._length * len(self._film) / self._room / SPENT_SHARE
+                self._plan(counted if counted > self._length else math.ceil(needed))
+            frames = self._shown.reaching(int(self._found.frame.max(initial=-1)))
+            with self.filming() as add:
+                for frame in progress(frames, "Making the review page", self._expected):
+                    add(frame, frame.image)
+        write_bytes(path, self._html().encode())
+
+    def _html(self) -> str:
+        clip = self._clip
+        about = {
+            "size": clip.size,
+            "start": self._shown.start,
+            "step": self._shown.step,
+            "count": self._count,
+            "fps": clip.fps,
+            "filmFps": FILM_FPS,
+            "arguments": _arguments(clip),
+            "stem": distinct_stems([clip.path])[0],
+            "run": self._run and {"folder": str(self._run), "argument": _quoted(self._run)},
+            "crops": self._crops.taken,
+            "cropSide": SIDE,
+            "cropContext": CONTEXT,
+        }
+        name = "frames" if clip.path is None else printable(clip.path.absolute().name)
+        return string.Template(_asset("review.html")).substitute(
+            title=html.escape(name),
+            style=_asset("review.css"),
+            script="\n".join(map(_asset, SCRIPTS)),
+            about=_packed(about),
+            table=self._table,
+            film=base64.b64encode(self._film).decode(),
         )
-        expected = math.ceil(length * clip.step / shown.step)
-        frames = shown.reaching(int(found.frame.max(initial=-1)))
-        watched = progress(frames, "Making the review page", expected)
-        film, count = _film(crops.taken_from(watched), clip.size, room / expected)
-        if len(film) <= room:
-            break
-        # The file understated its length, or the encoder overshot.
-        length = max(count * shown.step // clip.step, math.ceil(1.1 * length * len(film) / room))
-
-    name = "frames" if clip.path is None else printable(clip.path.absolute().name)
-    about = {
-        "size": clip.size,
-        "start": shown.start,
-        "step": shown.step,
-        "count": count,
-        "fps": clip.fps,
-        "filmFps": FILM_FPS,
-        "arguments": _arguments(clip),
-        "stem": distinct_stems([clip.path])[0],
-        "crops": crops.taken,
-        "cropSide": SIDE,
-        "cropContext": CONTEXT,
-    }
-    page = string.Template(_asset("review.html")).substitute(
-        title=html.escape(name),
-        style=_asset("review.css"),
-        script="\n".join(map(_asset, SCRIPTS)),
-        about=_packed(about),
-        table=table,
-        film=base64.b64encode(film).decode(),
-    )
-    write_bytes(path, page.encode())
-
-
-def _film(frames: Iterable[Frame], size: Size, frame_bytes: float) -> tuple[bytes, int]:
-    """The frames as MP4, of at most about `frame_bytes` each, and their number."""
-    bits = 0.9 * 8 * frame_bytes
-    small = even(
-        shrunk_size(size, math.sqrt(min(bits / BITS_PER_PIXEL, MOST_PIXELS) / math.prod(size)))
-    )
-    bit_rate = str(round(np.clip(bits * FILM_FPS, 1e3, 2e7)))
-    count = 0
-
-    def images() -> Iterator[Image]:
-        nonlocal count
-        for _, image in frames:
-            count += 1
-            yield resize(image, small)
-
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "film.mp4"
-        # Frequent key frames keep every seek short.
-        write_video(
-            path, images(), small, FILM_FPS, maxrate=bit_rate, bufsize=bit_rate, g="50", bf="0"
-        )
-        return path.read_bytes(), count
 
 
 def _columns(found: Detections) -> dict[str, object]:
@@ -119,8 +141,7 @@ def _columns(found: Detections) -> dict[str, object]:
 
 def _arguments(clip: Video) -> str:
     """The video and its frames, as a shell takes them."""
-    path = "VIDEO" if clip.path is None else str(clip.path)
-    words = [shlex.quote(f"./{path}" if path.startswith("-") else path)]
+    words = ["VIDEO" if clip.path is None else _quoted(clip.path)]
     for name, value, usual in (
         ("start", clip.start, 0),
         ("stop", clip.stop, None),
@@ -129,6 +150,12 @@ def _arguments(clip: Video) -> str:
         if value != usual:
             words.append(f"--{name} {value}")
     return " ".join(words)
+
+
+def _quoted(path: Path) -> str:
+    """As given, since a page may be passed on, and a whole path tells more than was typed."""
+    text = f"./{path}" if str(path).startswith("-") else str(path)
+    return f'"{text}"' if os.name == "nt" else shlex.quote(text)
 
 
 def _packed(content: object) -> str:

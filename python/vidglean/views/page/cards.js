@@ -1,8 +1,9 @@
 // A card for each object: its crops, and a timeline of its scores and gaps.
 
 const MOST_CROPS = 8;
-const GAP_COLOUR = "#ff5c6c";
-const SCORE_COLOURS = [[0.7, "#4fb286"], [0.4, "#e0c04c"], [0, "#f08c3c"]];
+const styled = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
+const GAP_COLOUR = styled("lost");
+const SCORE_COLOURS = [[0.7, styled("sure")], [0.4, styled("doubtful")], [0, styled("weak")]];
 
 const percent = (share) => `${100 * share}%`;
 const counted = (count, noun, plural = `${noun}s`) => `${count} ${count === 1 ? noun : plural}`;
@@ -122,6 +123,7 @@ class Cards {
     element.dataset.id = part(".id").textContent = id;
     element.style.setProperty("--colour", colourOf(id));
     element.onclick = ({ target }) => target.closest("button, .timeline") || onSelect(id);
+    part("input").value = labelOf(object);
     part("input").onchange = ({ target }) => onName(id, target.value.trim());
     part(".merge").onclick = () => onMerge(id);
     part(".discard").onclick = () => onReject(id);
@@ -149,7 +151,8 @@ class Cards {
       if (!object || card.filledWith === object) continue;
       card.filledWith = object;
       const gaps = gapsOf(object, this.stride).length;
-      element.querySelector("input").value = labelOf(object);
+      const field = element.querySelector("input");
+      if (field !== document.activeElement) field.value = labelOf(object);
       element.querySelector(".facts").textContent = [
         counted(object.rows.length, "box", "boxes"),
         `score ${meanScore(object).toFixed(2)}`,

@@ -38,6 +38,7 @@ function rowOn(object, frame) {
 }
 
 const labelOf = (object) => object?.rows[0].label ?? "";
+const named = (rows, label) => rows.map((row) => ({ ...row, label }));
 
 class Edits {
   #history;
@@ -73,11 +74,24 @@ class Edits {
   reject(id, first = 0, last = Infinity) {
     const { rows } = this.objects.get(id);
     const kept = rows.filter(({ frame }) => frame < first || frame > last);
-    if (kept.length < rows.length) this.#replace([id, kept]);
+    if (kept.length < rows.length) this.#replace([[id, kept]]);
   }
 
   name(id, label) {
-    this.#replace([id, this.objects.get(id).rows.map((row) => ({ ...row, label }))]);
+    this.#replace([[id, named(this.objects.get(id).rows, label)]]);
+  }
+
+  nameUnnamed(label) {
+    const unnamed = [...this.objects.values()].filter((object) => !labelOf(object));
+    if (unnamed.length) this.#replace(unnamed.map(({ id, rows }) => [id, named(rows, label)]));
+  }
+
+  /** The boxes from `frame` on become a new object, whose id is returned. */
+  split(id, frame) {
+    const { rows } = this.objects.get(id);
+    const place = placeOf(rows, frame);
+    this.#replace([[id, rows.slice(0, place)], [++this.lastId, rows.slice(place)]]);
+    return this.lastId;
   }
 
   /** Where both have a box, the higher score stays. */
@@ -86,9 +100,8 @@ class Edits {
     const label = labelOf(kept) || labelOf(merged);
     const rows = [...kept.rows, ...merged.rows]
       .sort((a, b) => a.frame - b.frame || b.score - a.score)
-      .filter((row, place, all) => row.frame !== all[place - 1]?.frame)
-      .map((row) => ({ ...row, label }));
-    this.#replace([into, rows], [id, []]);
+      .filter((row, place, all) => row.frame !== all[place - 1]?.frame);
+    this.#replace([[into, named(rows, label)], [id, []]]);
   }
 
   setBox(id, frame, box, crop) {
@@ -97,7 +110,7 @@ class Edits {
     const label = rowOn(object, frame)?.label ?? labelOf(object);
     rows.splice(placeOf(rows, frame), 0, { frame, box, score: 1, label, crop, edited: true });
     this.lastId = Math.max(this.lastId, id);
-    this.#replace([id, rows]);
+    this.#replace([[id, rows]]);
   }
 
   csv(wanted = () => true) {
@@ -113,7 +126,7 @@ class Edits {
     this.onChange();
   }
 
-  #replace(...changes) {
+  #replace(changes) {
     const objects = new Map(this.objects);
     for (const [id, rows] of changes) {
       if (rows.length) objects.set(id, { id, rows });

@@ -27,6 +27,8 @@ let selected = edits.lastId + 1; // An id that no object has stands for the one 
 let merging = null;
 let range = null;
 const current = () => edits.objects.get(selected);
+const canSplit = () =>
+  current()?.rows[0].frame < film.frame && film.frame <= current().rows.at(-1).frame;
 
 const stage = new Stage(find("#stage"), about.size, {
   onGrab: () => film.seek(film.frame),
@@ -109,6 +111,10 @@ const actions = {
   play: () => film.toggle(),
   newObject: () => select(edits.lastId + 1),
   name: () => cards.elementOf(selected)?.querySelector("input").select(),
+  nameRest: () => labelOf(current()) && edits.nameUnnamed(labelOf(current())),
+  split() {
+    if (canSplit()) select(edits.split(selected, film.frame), film.frame);
+  },
   saveKeys: () => download("keys.csv", edits.csv((row) => row.edited)),
   save() {
     download("boxes.csv", edits.csv());
@@ -165,8 +171,9 @@ const KEYS = {
   "]": actions.markTo,
   "?": actions.help,
   b: actions.addBox,
+  c: actions.split,
   g: actions.nextGap,
-  n: actions.name,
+  n: (shift) => (shift ? actions.nameRest() : actions.name()),
   o: actions.newObject,
   delete: actions.reject,
   escape: actions.cancel,
@@ -196,6 +203,9 @@ function onKey(event) {
 function nextCommand() {
   const objects = [...edits.objects.values()];
   const run = `vidglean run ${about.arguments}`;
+  if (!startedEmpty && about.run) {
+    return `vidglean export ${about.run.argument} --format yolo -o ${about.stem}-dataset`;
+  }
   if (!startedEmpty) {
     return `vidglean export ${about.arguments} --boxes boxes.csv --format yolo -o ${about.stem}-dataset`;
   }
@@ -212,7 +222,8 @@ function hint() {
   if (startedEmpty && nextCommand().includes(" --boxes ")) return "Save boxes.csv, then run:";
   if (startedEmpty) return "To follow it through the video, run:";
   if (!rowOn(current(), film.frame)) return `Object ${selected} has no box here. Drag to draw one.`;
-  return "Drag the box or its corners to correct it. When all is well, save, then run:";
+  const place = about.run ? `over the one in ${about.run.folder}` : "to your working folder";
+  return `Drag the box or its corners to correct it. Then save boxes.csv ${place}, and run:`;
 }
 
 function showObjects() {
@@ -233,6 +244,10 @@ function showObjects() {
 function showSelected() {
   cards.mark("selected", selected);
   cards.mark("merging", merging);
+  const name = labelOf(current());
+  const unnamed = [...edits.objects.values()].filter((object) => !labelOf(object)).length;
+  find("#rest").hidden = !(name && unnamed);
+  find("#rest span").textContent = `Name the ${counted(unnamed, "unnamed one")} “${name}”`;
   drawTimeline(find("#scrubber canvas"), current(), film, stride);
   showFrame();
 }
@@ -256,6 +271,7 @@ function showFrame() {
   const [first, last] = range?.map((end) => clamp(end, film.first, film.last)) ?? [];
   find("#reject span").textContent = range ? `Reject frames ${first}–${last}` : "Reject box";
   find("#reject").disabled = !(range ? current() : rowOn(current(), frame));
+  find("[data-action=split]").disabled = !canSplit();
   find("#range").hidden = !range;
   find("#range").style.left = percent(film.shareOf(first));
   find("#range").style.width = percent(film.shareOf(last + about.step) - film.shareOf(first));
@@ -270,8 +286,9 @@ for (const button of document.querySelectorAll("[data-action]")) {
 addEventListener("keydown", onKey);
 addEventListener("resize", showSelected);
 addEventListener("beforeunload", (event) => {
-  document.activeElement.blur(); // A name that is still being typed is an edit too.
-  if (edits.unsaved) event.preventDefault();
+  const field = document.activeElement;
+  const typing = field.matches("article input") && field.value !== labelOf(current());
+  if (edits.unsaved || typing) event.preventDefault();
 });
 showObjects();
 selectNeighbour(0);
