@@ -77,3 +77,12 @@ def test_a_stack_does_not_pass_for_one_image(tmp_path):
     for name in ("one.tif", "one.png", "one.webp"):
         cv2.imwrite(str(tmp_path / name), square_frames(1)[0])
         assert len(list(vg.Video(tmp_path / name))) == 1
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg", ".tif", ".bmp", ".pgm"])
+def test_a_huge_image_is_refused_undecoded(tmp_path, monkeypatch, suffix):
+    cv2.imwrite(str(tmp_path / f"wide{suffix}"), np.zeros((2, 16385), np.uint8))
+    for name in ("imdecode", "imdecodemulti"):
+        monkeypatch.delattr(cv2, name)
+    with pytest.raises(vg.InputError, match="may be up to 16384 pixels"):
+        list(vg.Video(tmp_path / f"wide{suffix}"))

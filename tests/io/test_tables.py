@@ -78,6 +78,26 @@ def test_mot_truth_counts_from_one_and_skips_ignored_boxes(read, tmp_path):
     assert found == vg.Detections([0], [3], [[10, 20, 5, 6]], label=["car"])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 3 11.5 21 5 6\n",
+        "1;3;11,5;21;5;6;;\r\n\r\n",
+        "1\t3\t11,5\t21\t5\t6",
+        'My tracks\n\n"1","3","11.5","21","5","6"\n',
+    ],
+)
+def test_mot_text_as_a_spreadsheet_saves_it(read, text):
+    assert read(text, "gt.txt") == vg.Detections([0], [3], [[10.5, 20, 5, 6]])
+
+
+def test_mot_text_is_not_guessed_below_a_header_and_names_a_bad_first_row(read):
+    with pytest.raises(vg.InputError, match="the header lacks"):
+        read("frame,track,left,top,w,h\n1,3,11,21,5,6\n", "boxes.txt")
+    with pytest.raises(vg.InputError, match="line 1: x must be a number"):
+        read("1,3,NaN,21,5,6\n", "gt.txt")
+
+
 def test_mot_detections_keep_the_order_of_their_raw_scores(read):
     found = read("1,-1,1,1,5,6,-0.4,-1,-1,-1\n1,-1,9,1,5,6,2.5,-1,-1,-1\n", "det.txt")
     assert found.id.tolist() == [1, 1]

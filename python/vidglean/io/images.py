@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import cv2
+import imagesize  # type: ignore[import-untyped]
 import numpy as np
 
 from vidglean import cores
@@ -26,16 +27,21 @@ MOST_WRITERS = 8
 
 
 def decode_image(path: Path, flags: int = UPRIGHT_COLOUR) -> Array:
-    try:
+    _refuse_huge(path)
+    image = None
+    with suppress(cv2.error):  # Raised for an empty file.
         image = cv2.imdecode(np.fromfile(path, np.uint8), flags)
-        too_large = image is not None and max(image.shape) > MAX_SIDE
-    except cv2.error as error:  # Raised for an empty file, and for a header beyond its limits.
-        image, too_large = None, "CV_IO_MAX_IMAGE" in str(error)
-    if too_large:
-        raise InputError(f"{path} is too large: a frame's sides may be up to {MAX_SIDE} pixels")
     if image is None:
         raise InputError(f"{path} is damaged, or is not an image")
     return image
+
+
+def _refuse_huge(path: Path) -> None:
+    """By its header, since a small file can decode to gigabytes."""
+    with path.open("rb") as file:
+        sides = imagesize.get(file)  # -1 for a broken header, which OpenCV then reports.
+    if max(sides) > MAX_SIDE:
+        raise InputError(f"{path} is too large: a frame's sides may be up to {MAX_SIDE} pixels")
 
 
 def encode_jpeg(image: Image, quality: int = 95) -> bytes:
@@ -128,10 +134,9 @@ def _frames_in(folder: Path) -> list[Path]:
 def _one_page(path: Path) -> Path:
     """A stack or an animation must not pass for its first image."""
     if path.suffix.lower() in (".tif", ".tiff", ".png", ".webp") and path.stat().st_size:
+        _refuse_huge(path)
         with suppress(cv2.error):
-            if (
-                len(cv2.imdecodemulti(np.memmap(path, mode="r"), UPRIGHT_COLOUR, None, (0, 2))[1])
-                > 1
-            ):
+            _, pages = cv2.imdecodemulti(np.memmap(path, mode="r"), UPRIGHT_COLOUR, None, (0, 2))
+            if len(pages) > 1:
                 raise InputError(f"{path} holds several images: save them as a folder of images")
     return path

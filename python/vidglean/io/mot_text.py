@@ -1,32 +1,43 @@
 """Reads the text files of the MOT Challenge: no header, and frames and pixels from 1."""
 
 import array
+import csv
 import re
 from pathlib import Path
 
 import numpy as np
 
 from vidglean.errors import InputError
+from vidglean.io.csv_text import MOST_TITLE_LINES
 from vidglean.io.numerals import Numerals
 from vidglean.io.rows import Rows, is_whole
 
 NAMES = ("frame", "id", "x", "y", "w", "h", "confidence", "class")
+LEAST_COLUMNS = 6
 TRUTH_COLUMNS = 9
 """Ground truth has a class and a visibility, where results have three world coordinates."""
 LABELS = "labels.txt"
 
 
-def is_mot(path: Path, lines: list[str]) -> bool:
-    """A shorter row in a .csv is more likely a boxes table, from 0, that lost its header."""
-    first = next(filter(str.strip, lines), "")
-    least = 6 if path.suffix.lower() == ".txt" else TRUTH_COLUMNS
-    return bool(re.fullmatch(r"[-+.,\deE\s]+", first)) and len(_cells(first)) >= least
+def first_row(path: Path, lines: list[str]) -> int | None:
+    """The place of the first row, below any title; None unless this is MOT text.
+
+    A shorter row in a .csv is more likely a boxes table, from 0, that lost its header.
+    """
+    least = LEAST_COLUMNS if path.suffix.lower() == ".txt" else TRUTH_COLUMNS
+    for place, line in enumerate(lines[:MOST_TITLE_LINES]):
+        if len(cells := _cells(line, _separator(line))) >= LEAST_COLUMNS:
+            numbered = all(re.fullmatch(r"[-+]?\d[-+.,\deE]*", cell) for cell in cells[:2])
+            return place if numbered and len(cells) >= least else None
+    return None
 
 
-def read_mot(path: Path, lines: list[str]) -> Rows:
-    numerals, starts, values = Numerals((), ","), [], array.array("d")
-    for line, text in enumerate(lines, 1):
-        if cells := _cells(text):
+def read_mot(path: Path, lines: list[str], first: int) -> Rows:
+    separator, body = _separator(lines[first]), lines[first:]
+    numerals = Numerals((cell for text in body for cell in _cells(text, separator)), separator)
+    starts, values = [], array.array("d")
+    for line, text in enumerate(body, first + 1):
+        if cells := _cells(text, separator):
             try:
                 values.extend(_row(cells, numerals))
             except InputError as error:
@@ -57,14 +68,22 @@ def read_mot(path: Path, lines: list[str]) -> Rows:
     return Rows(as_written.lines[counted], from_zero[counted], labels)
 
 
-def _cells(text: str) -> list[str]:
-    row = text.strip().rstrip(",")
-    return [cell.strip() for cell in row.split(",")] if "," in row else row.split()
+def _separator(line: str) -> str:
+    return next((mark for mark in ";\t," if mark in line.strip()), " ")
+
+
+def _cells(text: str, separator: str) -> list[str]:
+    row = text.strip().rstrip(separator)
+    if '"' in row:
+        cells = next(csv.reader([row[: csv.field_size_limit()]], delimiter=separator))
+    else:
+        cells = row.split() if separator == " " or not row else row.split(separator)
+    return [cell.strip() for cell in cells]
 
 
 def _row(cells: list[str], numerals: Numerals) -> list[float]:
-    if len(cells) < 6:
-        raise InputError(f"a MOT row has at least 6 values, not {len(cells)}")
+    if len(cells) < LEAST_COLUMNS:
+        raise InputError(f"a MOT row has at least {LEAST_COLUMNS} values, not {len(cells)}")
     used = cells[: 8 if len(cells) == TRUTH_COLUMNS else 7]
     row = [numerals.read(name, cell) for name, cell in zip(NAMES, used, strict=False)]
-    return row + [1.0, 0.0][len(row) - 6 :]
+    return row + [1.0, 0.0][len(row) - LEAST_COLUMNS :]

@@ -9,9 +9,9 @@ import numpy as np
 
 from vidglean.data.detections import Detections
 from vidglean.errors import DamagedVideoError, InputError
+from vidglean.io import mot_text
 from vidglean.io.atomic import PathLike, refuse_to_overwrite, replacing
 from vidglean.io.csv_text import FORMULA_STARTS, NUMERIC, read_table
-from vidglean.io.mot_text import is_mot, read_mot
 
 MOST_BYTES, MOST_LINES = 1_000_000_000, 20_000_000
 """A day of video at 30 frames a second, with seven objects in every frame."""
@@ -61,7 +61,8 @@ def read_boxes(path: PathLike, *, repeated_ids: bool = True) -> Detections:
     """
     try:
         lines = _lines(Path(path))
-        rows = read_mot(Path(path), lines) if is_mot(Path(path), lines) else read_table(lines)
+        first = mot_text.first_row(Path(path), lines)
+        rows = read_table(lines) if first is None else mot_text.read_mot(Path(path), lines, first)
         return rows.checked(repeated_ids)
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text: save it as 'CSV UTF-8'") from None
@@ -73,8 +74,8 @@ def read_boxes(path: PathLike, *, repeated_ids: bool = True) -> Detections:
 
 def _lines(path: Path) -> list[str]:
     with path.open("rb") as file:
-        if path.stat().st_size <= MOST_BYTES:
-            content = file.read(MOST_BYTES + 1)  # A pipe tells no size.
+        if (size := path.stat().st_size) <= MOST_BYTES:
+            content = file.read(size if path.is_file() else MOST_BYTES + 1)  # A pipe tells no size.
             if len(content) <= MOST_BYTES and max(map(content.count, b"\r\n")) <= MOST_LINES:
                 return list(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline=""))
     raise InputError(
