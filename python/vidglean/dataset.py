@@ -15,7 +15,7 @@ from vidglean.data import outlines, splits, tracks
 from vidglean.data.detections import Detections
 from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike, refuse_to_overwrite, replacing_files
-from vidglean.io.export.formats import FormatName, format_named
+from vidglean.io.export.formats import Format, FormatName, format_named
 from vidglean.io.export.samples import TRAIN, VAL, Annotation, Clip, DataSet, Sample
 from vidglean.io.images import image_writer
 from vidglean.io.masks import MaskFolder
@@ -69,6 +69,7 @@ class _Part:
     split_of: dict[int, str] | None = None
     """The frames to write, or None for all."""
     id_offset: int = 0
+    least_fit: float = 0
 
 
 def review(
@@ -146,7 +147,7 @@ def export(
     sources, tables, folders = _side_by_side(video, boxes, masks)
     clips = [Video(source, start, stop, step) for source in sources]
     result = Exported(Path(output), [])
-    parts = [_part(*each, result) for each in zip(clips, tables, folders, strict=True)]
+    parts = [_part(*each, kind, result) for each in zip(clips, tables, folders, strict=True)]
     if not kind.sequences:
         if not keep_lost:
             _leave_out_losses(parts, result)
@@ -201,7 +202,9 @@ def _side_by_side(
     return sources, tables, folders
 
 
-def _part(clip: Video, boxes: Boxes, masks: PathLike | None, result: Exported) -> _Part:
+def _part(
+    clip: Video, boxes: Boxes, masks: PathLike | None, kind: Format, result: Exported
+) -> _Part:
     if masks is not None and not Path(masks).is_dir():
         raise InputError(f"{masks}: no such folder of masks")
     rows = _loaded(boxes)
@@ -216,7 +219,8 @@ def _part(clip: Video, boxes: Boxes, masks: PathLike | None, result: Exported) -
     rows = Detections(rows.frame[shown], rows.id[shown], inside[shown], label=labels)
     rows = tracks.with_distinct_ids(rows)
     rows = rows[np.lexsort((rows.id, rows.frame))]
-    return _Part(clip, rows, last_box, None if masks is None else MaskFolder(masks))
+    folder = None if masks is None else MaskFolder(masks)
+    return _Part(clip, rows, last_box, folder, least_fit=kind.least_fit)
 
 
 def _leave_out_losses(parts: list[_Part], result: Exported) -> None:
@@ -281,7 +285,7 @@ def _annotations(
     size = part.clip.size
     ids = None if part.masks is None else part.masks.read(frame, size)
     for row in rows:
-        outline = None if ids is None else outlines.outline_in(ids, row.id, row.box)
+        outline = None if ids is None else outlines.outline_in(ids, row.id, row.box, part.least_fit)
         if part.masks is not None and outline is None:
             outline = outlines.rectangle(row.box, size)  # Trainers refuse a mix of the two kinds.
             result.unmasked += 1

@@ -156,6 +156,16 @@ def test_masks_become_polygons_while_they_fit_their_boxes(tmp_path, video, forma
         assert coco.anns[1]["area"] == pytest.approx(np.count_nonzero(ids), rel=0.03)
 
 
+def test_a_mask_does_not_undo_a_widened_box_in_yolo(tmp_path, video):
+    ids = np.zeros(SIZE[::-1], np.uint8)
+    ids[20:60, 30:70] = 1
+    MaskFolder(tmp_path).write(0, ids)
+    rows = vg.Detections([0], [1], [[30, 20, 60, 40]])
+    vg.export(video, rows, tmp_path / "out", "yolo", masks=tmp_path)
+    ((_, _, found),) = load_with_supervision(tmp_path / "out", "yolo")
+    assert found.xyxy == pytest.approx(rows.xyxy, abs=0.01)
+
+
 def test_one_video_is_split_by_time_with_a_gap(tmp_path, video):
     result = vg.export(video, square_truth(), tmp_path, "yolo", gap=0.2)
     assert frames_in(tmp_path / "images/val") == [16, 17, 18, 19]

@@ -11,13 +11,12 @@ TOLERANCE = 0.75
 """Pixels by which an outline may stray: just enough to make a staircase a line."""
 LEAST_PIECE = 0.01
 """Pieces and holes below this share of the largest piece are noise."""
-LEAST_FIT = 0.5
-"""The overlap of a mask's extent with a box, from which the mask is still that box's."""
 
 
-def outline_in(ids: Ints, id: int, box: Box) -> Ints | None:
+def outline_in(ids: Ints, id: int, box: Box, least_fit: float) -> Ints | None:
     """The outline of the object in this box, from a frame's mask; None if no mask fits the box.
 
+    `least_fit` is the overlap that the mask's extent must have with the box.
     A review may have moved the box away from its mask, or merged its object into another id.
     """
     rows, columns = boxes.pixel_window(box, boxes.size_of(ids))
@@ -26,7 +25,7 @@ def outline_in(ids: Ints, id: int, box: Box) -> Ints | None:
         return None
     own = id if (window == id).any() else np.bincount(window[window > 0]).argmax()
     extent = cv2.boundingRect((ids == own).view(np.uint8))
-    if boxes.overlaps(extent, box).item() < LEAST_FIT:
+    if boxes.overlaps(extent, box).item() < least_fit:
         return None
     corners: Ints = outline(window == own) + np.array([columns.start, rows.start])
     return corners

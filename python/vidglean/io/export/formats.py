@@ -15,12 +15,17 @@ class Format(NamedTuple):
     write: Callable[[Path, DataSet], None]
     sequences: bool = False
     """It holds whole videos with their tracks, not images that stand alone."""
-    outlines: bool = False
+    least_fit: float = 0
+    """If it has polygons: how far a mask's extent must overlap a box, to stand for it."""
+
+    @property
+    def outlines(self) -> bool:
+        return self.least_fit > 0
 
 
 FORMATS: dict[FormatName, Format] = {
-    "coco": Format(coco.write, outlines=True),
-    "yolo": Format(yolo.write, outlines=True),
+    "coco": Format(coco.write, least_fit=0.5),
+    "yolo": Format(yolo.write, least_fit=0.8),  # Its polygon takes the place of the box.
     "voc": Format(voc.write),
     "mot": Format(mot.write, sequences=True),
     "cvat": Format(cvat.write, sequences=True),
