@@ -15,14 +15,15 @@ from vidglean.data import outlines, splits, tracks
 from vidglean.data.detections import Detections
 from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike, refuse_to_overwrite, replacing_files
-from vidglean.io.export.formats import FormatName, format_named
+from vidglean.io.export.formats import Format, FormatName, format_named
 from vidglean.io.export.samples import TRAIN, VAL, Annotation, Clip, DataSet, Sample
+from vidglean.io.images import image_writer
 from vidglean.io.masks import MaskFolder
 from vidglean.io.names import distinct_stems, printable
 from vidglean.io.tables import read_boxes
 from vidglean.io.video import Source, Video
 from vidglean.progress import Progress, unwatched
-from vidglean.views.review import write_review
+from vidglean.views.review import Page
 
 Videos: TypeAlias = "Source | Sequence[Source]"
 Boxes: TypeAlias = Detections | PathLike
@@ -68,6 +69,7 @@ class _Part:
     split_of: dict[int, str] | None = None
     """The frames to write, or None for all."""
     id_offset: int = 0
+    least_fit: float = 0
 
 
 def review(
@@ -87,7 +89,7 @@ def review(
     clip = Video(video, start, stop, step)
     refuse_to_overwrite(output, *_paths(clip.path, boxes))
     rows = Detections() if boxes is None else _loaded(boxes)
-    write_review(output, clip, tracks.with_distinct_ids(rows), progress)
+    Page(clip, rows).write(output, progress)
 
 
 def export(
@@ -145,7 +147,7 @@ def export(
     sources, tables, folders = _side_by_side(video, boxes, masks)
     clips = [Video(source, start, stop, step) for source in sources]
     result = Exported(Path(output), [])
-    parts = [_part(*each, result) for each in zip(clips, tables, folders, strict=True)]
+    parts = [_part(*each, kind, result) for each in zip(clips, tables, folders, strict=True)]
     if not kind.sequences:
         if not keep_lost:
             _leave_out_losses(parts, result)
@@ -160,8 +162,9 @@ def export(
         Clip(name, part.clip.size, part.clip.rate, _samples(part, thin, result, progress))
         for name, part in zip(names, parts, strict=True)
     ]
-    with replacing_files(output, *_paths(*(clip.path for clip in clips), *tables)) as draft:
-        kind.write(draft, DataSet(result.classes, streams))
+    inputs = _paths(*(clip.path for clip in clips), *tables)
+    with replacing_files(output, *inputs) as draft, image_writer() as write_image:
+        kind.write(draft, DataSet(result.classes, streams, write_image))
     return result
 
 
@@ -187,7 +190,9 @@ def _side_by_side(
     tables = cast(Sequence[Boxes], [boxes] if single else boxes)
     listed = isinstance(video, list | tuple) and not (single and _are_arrays(video))
     sources = cast(Sequence[Source], video if listed else [video])
-    folders = [masks] if isinstance(masks, str | os.PathLike) else masks or [None] * len(sources)
+    folders: Sequence[PathLike | None] = [None] * len(sources)
+    if masks is not None:
+        folders = [masks] if isinstance(masks, str | os.PathLike) else masks
     for name, given in (("table of boxes", tables), ("folder of masks", folders)):
         if len(given) != len(sources):
             raise InputError(
@@ -197,7 +202,9 @@ def _side_by_side(
     return sources, tables, folders
 
 
-def _part(clip: Video, boxes: Boxes, masks: PathLike | None, result: Exported) -> _Part:
+def _part(
+    clip: Video, boxes: Boxes, masks: PathLike | None, kind: Format, result: Exported
+) -> _Part:
     if masks is not None and not Path(masks).is_dir():
         raise InputError(f"{masks}: no such folder of masks")
     rows = _loaded(boxes)
@@ -210,8 +217,10 @@ def _part(clip: Video, boxes: Boxes, masks: PathLike | None, result: Exported) -
     result.outside += int((~shown).sum())
     labels = [printable(str(label)) or UNNAMED for label in rows.label[shown]]
     rows = Detections(rows.frame[shown], rows.id[shown], inside[shown], label=labels)
+    rows = tracks.with_distinct_ids(rows)
     rows = rows[np.lexsort((rows.id, rows.frame))]
-    return _Part(clip, rows, last_box, None if masks is None else MaskFolder(masks))
+    folder = None if masks is None else MaskFolder(masks)
+    return _Part(clip, rows, last_box, folder, least_fit=kind.least_fit)
 
 
 def _leave_out_losses(parts: list[_Part], result: Exported) -> None:
@@ -239,7 +248,9 @@ def _assign_splits(
             train, validation = (own[:0], own) if place in held else (own, own[:0])
         else:
             train, validation = splits.blocks_of_time(own, val, part.clip.fps, gap)
-        part.split_of = dict.fromkeys(train.tolist(), TRAIN) | dict.fromkeys(validation.tolist(), VAL)
+        part.split_of = dict.fromkeys(train.tolist(), TRAIN) | dict.fromkeys(
+            validation.tolist(), VAL
+        )
         result.between += len(own) - len(part.split_of)
         if len(validation):
             result.split_by = "video" if held else "time"
@@ -249,7 +260,7 @@ def _renumber(parts: list[_Part]) -> None:
     """Each video's ids go on from those of the one before."""
     used = 0
     for part in parts:
-        part.rows, part.id_offset = tracks.with_distinct_ids(part.rows), used
+        part.id_offset = used
         used += int(part.rows.id.max(initial=0))
 
 
@@ -274,7 +285,7 @@ def _annotations(
     size = part.clip.size
     ids = None if part.masks is None else part.masks.read(frame, size)
     for row in rows:
-        outline = None if ids is None else outlines.outline_in(ids, row.id, row.box)
+        outline = None if ids is None else outlines.outline_in(ids, row.id, row.box, part.least_fit)
         if part.masks is not None and outline is None:
             outline = outlines.rectangle(row.box, size)  # Trainers refuse a mix of the two kinds.
             result.unmasked += 1

@@ -1,40 +1,59 @@
 """Reads the text files of the MOT Challenge: no header, and frames and pixels from 1."""
 
+import array
+import csv
 import re
 from pathlib import Path
 
 import numpy as np
 
-from vidglean.data.boxes import as_box
-from vidglean.data.detections import Sighting
 from vidglean.errors import InputError
+from vidglean.io.csv_text import MOST_TITLE_LINES
 from vidglean.io.numerals import Numerals
+from vidglean.io.rows import Rows, is_whole
 
 NAMES = ("frame", "id", "x", "y", "w", "h", "confidence", "class")
+LEAST_COLUMNS = 6
 TRUTH_COLUMNS = 9
 """Ground truth has a class and a visibility, where results have three world coordinates."""
 LABELS = "labels.txt"
 
 
-def is_mot(path: Path, lines: list[str]) -> bool:
-    """A shorter row in a .csv is more likely a boxes table, from 0, that lost its header."""
-    first = next(filter(str.strip, lines), "")
-    least = 6 if path.suffix.lower() == ".txt" else TRUTH_COLUMNS
-    return bool(re.fullmatch(r"[-+.,\deE\s]+", first)) and len(_cells(first)) >= least
+def first_row(path: Path, lines: list[str]) -> int | None:
+    """The place of the first row, below any title; None unless this is MOT text.
+
+    A shorter row in a .csv is more likely a boxes table, from 0, that lost its header.
+    """
+    least = LEAST_COLUMNS if path.suffix.lower() == ".txt" else TRUTH_COLUMNS
+    for place, line in enumerate(lines[:MOST_TITLE_LINES]):
+        if len(cells := _cells(line, _separator(line))) >= LEAST_COLUMNS:
+            numbered = all(re.fullmatch(r"[-+]?\d[-+.,\deE]*", cell) for cell in cells[:2])
+            return place if numbered and len(cells) >= least else None
+    return None
 
 
-def read_mot(path: Path, lines: list[str]) -> dict[int, Sighting]:
-    """The sighting on each line that has one."""
-    numerals = Numerals((), ",")
-    rows = {}
-    for line, text in enumerate(lines, 1):
-        if text.strip():
+def read_mot(path: Path, lines: list[str], first: int) -> Rows:
+    separator, body = _separator(lines[first]), lines[first:]
+    numerals = Numerals((cell for text in body for cell in _cells(text, separator)), separator)
+    starts, values = [], array.array("d")
+    for line, text in enumerate(body, first + 1):
+        if cells := _cells(text, separator):
             try:
-                rows[line] = _row(_cells(text), numerals)
+                values.extend(_row(cells, numerals))
             except InputError as error:
                 raise InputError(f"line {line}: {error}") from None
-    table = np.array(list(rows.values()))
-    ids, scores = table[:, 1], table[:, 6]
+            starts.append(line)
+    table = np.array(values).reshape(-1, len(NAMES))
+    frames, ids, scores = table[:, 0], table[:, 1], table[:, 6]
+    as_written = Rows(np.array(starts), table, [])
+    as_written.require(
+        is_whole(frames, 1),
+        "with no header, such as frame,id,x,y,w,h, this is read as MOT, "
+        "whose frames are whole and start at 1",
+        0,
+    )
+    as_written.require(is_whole(ids, -1), "id must be a whole number from -1", 1)
+
     ids = np.where(ids == -1, 1, ids + (ids == 0).any())  # Detections have no id.
     counted = np.ones(len(table), bool)
     if np.isin(scores, (-1, 0, 1)).all():  # Flags: 0 marks a true box that is to be ignored.
@@ -42,36 +61,29 @@ def read_mot(path: Path, lines: list[str]) -> dict[int, Sighting]:
     elif scores.min() < 0 or scores.max() > 1:
         scores = (1 + scores / (1 + np.abs(scores))) / 2  # Keeps the order of raw responses.
     listed = path.with_name(LABELS)
-    names = dict(enumerate(listed.read_text("utf-8-sig").splitlines() if listed.is_file() else (), 1))
-    return {
-        line: Sighting(
-            int(row[0]) - 1,
-            int(id),
-            as_box(row[2:6] - (1, 1, 0, 0)),
-            score,
-            names.get(int(row[7]), ""),
-        )
-        for line, row, id, score, counts in zip(rows, table, ids, scores, counted, strict=True)
-        if counts
-    }
+    classes = listed.read_text("utf-8-sig").splitlines() if listed.is_file() else []
+    names: dict[float, str] = dict(enumerate(classes, 1))
+    from_zero = np.column_stack([frames - 1, ids, table[:, 2:6] - (1, 1, 0, 0), scores])
+    labels = [names.get(number, "") for number in table[counted, 7].tolist()]
+    return Rows(as_written.lines[counted], from_zero[counted], labels)
 
 
-def _cells(text: str) -> list[str]:
-    return re.split(r"\s*,\s*|\s+", text.strip().rstrip(","))
+def _separator(line: str) -> str:
+    return next((mark for mark in ";\t," if mark in line.strip()), " ")
+
+
+def _cells(text: str, separator: str) -> list[str]:
+    row = text.strip().rstrip(separator)
+    if '"' in row:
+        cells = next(csv.reader([row[: csv.field_size_limit()]], delimiter=separator))
+    else:
+        cells = row.split() if separator == " " or not row else row.split(separator)
+    return [cell.strip() for cell in cells]
 
 
 def _row(cells: list[str], numerals: Numerals) -> list[float]:
-    if len(cells) < 6:
-        raise InputError(f"a MOT row has at least 6 values, not {len(cells)}")
+    if len(cells) < LEAST_COLUMNS:
+        raise InputError(f"a MOT row has at least {LEAST_COLUMNS} values, not {len(cells)}")
     used = cells[: 8 if len(cells) == TRUTH_COLUMNS else 7]
     row = [numerals.read(name, cell) for name, cell in zip(NAMES, used, strict=False)]
-    if not (row[0].is_integer() and 1 <= row[0] < 2**53):
-        raise InputError(
-            f"with no header this is read as MOT, whose frames are whole and start at 1, not "
-            f"{cells[0]}. If it is not MOT, add the line frame,id,x,y,w,h"
-        )
-    if not (row[1].is_integer() and -1 <= row[1] < 2**53):
-        raise InputError(f"id must be a whole number from -1, not {cells[1]}")
-    if min(row[4:6]) <= 0:
-        raise InputError("w and h must be above 0")
-    return row + [1.0, 0.0][len(row) - 6 :]
+    return row + [1.0, 0.0][len(row) - LEAST_COLUMNS :]
