@@ -57,7 +57,8 @@ def detect(
     for path, loaded in zip(model, models, strict=True):
         if method not in (None, loaded.method):
             raise InputError(
-                f"{path} was learned by the {loaded.method} method: learn it again with --method {method}"
+                f"{path} was learned by the {loaded.method} method: "
+                f"learn it again with --method {method}"
             )
     if measure or robust:
         models = [each.using(measure.value if measure else None, robust=robust) for each in models]

@@ -109,7 +109,7 @@ class Appearance:
         return correlate(planes, self._mean_filter)
 
     def _negative_error(self, planes: Floats) -> Floats:
-        """Of every window at once: |y - mean|^2 less its squared coefficients, but for a constant."""
+        """Of all windows at once: |y - mean|^2 less its squared coefficients, plus a constant."""
         size = self.window.width, self.window.height
         result = 2 * self._mean_response(planes)
         energy = cv2.boxFilter((planes**2).sum(0), -1, size, anchor=(0, 0), normalize=False)

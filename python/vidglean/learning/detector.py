@@ -21,7 +21,7 @@ class Detector:
     """
 
     def __init__(self, models: Finder | Sequence[Finder]) -> None:
-        self.models = list(models) if isinstance(models, list | tuple) else [models]
+        self.models = list(models) if isinstance(models, Sequence) else [models]
         if not self.models or not all(isinstance(model, Finder) for model in self.models):
             raise InputError("a detector needs a Model or a list of them; Model.load reads a file")
 

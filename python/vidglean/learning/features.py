@@ -53,8 +53,10 @@ class Pyramid:
     def level(self, features: Features, index: int) -> Level:
         if (features.name, index) not in self._levels:
             image = self._image(index)
-            border = [BORDER_CELLS * features.cell_size] * 4
-            planes = features.of(cv2.copyMakeBorder(image, *border, cv2.BORDER_REPLICATE))
+            pad = BORDER_CELLS * features.cell_size
+            planes = features.of(
+                cv2.copyMakeBorder(image, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
+            )
             cell = features.cell_size * np.divide(size_of(self.image), size_of(image))
             self._levels[features.name, index] = Level(planes, cell)
         return self._levels[features.name, index]

@@ -93,6 +93,7 @@ class Training:
             self.fit(half) if half.any() else whole
             for half in (self._places > middle, self._places <= middle)
         ]
+        found: dict[Criterion, tuple[list[float], list[float], list[Floats]]]
         found = {criterion: ([], [], []) for criterion in self._recipe.criteria}
         for scene, levels in self._scenes:
             placed = whole.shortlist(levels)

@@ -39,7 +39,7 @@ class Whitening:
         return (self.mixing @ self._across_cells(windows - self.mean)).reshape(len(windows), -1)
 
     def as_filter(self, template: Floats) -> Floats:
-        """The weights that score a raw window as `template` scores a white one, up to a constant."""
+        """Weights that score a raw window as `template` scores a white one, plus a constant."""
         weights: Floats = self._across_cells(self.mixing @ template.reshape(1, len(self.mean), -1))[
             0
         ]
