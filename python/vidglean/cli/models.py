@@ -3,15 +3,17 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 import vidglean as vg
 from vidglean.cli import display, options
-from vidglean.cli.display import progress_bar
+from vidglean.cli.display import counted, progress_bar
 from vidglean.cli.options import MeasureChoice, MethodChoice
 from vidglean.cli.results import save_found
 from vidglean.errors import InputError
-from vidglean.io.atomic import refuse_to_overwrite
+from vidglean.io.atomic import refuse_to_overwrite, write_bytes
+
+WEAK_RECALL = 0.5
 
 
 def learn(
@@ -20,17 +22,30 @@ def learn(
     output: Annotated[Path, Option("-o", "--output", metavar="VGM", help="Where the model goes.")],
     id: Annotated[int | None, Option(metavar="N", help="The object, if there are several.")] = None,
     label: Annotated[str | None, Option(metavar="NAME", help="What `detect` calls it.")] = None,
-    method: options.Method = MethodChoice.default,
+    update: Annotated[
+        Path | None, Option(metavar="VGM", help="Add VIDEO to this model. It may be -o too.")
+    ] = None,
+    method: Annotated[
+        MethodChoice | None, Option(help="'paper' does exactly what the paper describes.")
+    ] = None,
     start: options.Start = 0,
     stop: options.Stop = None,
     step: options.Step = 1,
 ) -> None:
     """Learn a model of one object from its boxes."""
     refuse_to_overwrite(output, video, boxes)
-    clip, rows = vg.Video(video, start, stop, step), vg.read_boxes(boxes)
-    model = vg.learn(clip, rows, id=id, label=label, method=method.value, progress=progress_bar)
+    model = vg.learn(
+        vg.Video(video, start, stop, step),
+        vg.read_boxes(boxes),
+        id=id,
+        label=label,
+        method=method.value if method else None,
+        update=vg.Model.load(update) if update else None,
+        progress=progress_bar,
+    )
     model.save(output)
-    _show_model(model, output)
+    print(f"The model is in {output}")
+    _show_check(model)
 
 
 def detect(
@@ -45,23 +60,15 @@ def detect(
         Option(help="For the paper's models: reconstruction error, or distance in eigenspace."),
     ] = None,
     robust: Annotated[
-        bool,
-        Option("--robust", help="For the paper's models: project from the half that fits best."),
-    ] = False,
+        bool | None,
+        Option(help="Project from the part that fits best. On, but for the paper's models."),
+    ] = None,
     start: options.Start = 0,
     stop: options.Stop = None,
     step: options.Step = 1,
 ) -> None:
     """Find learned objects, in each frame alone."""
-    models = [vg.Model.load(path) for path in model]
-    for path, loaded in zip(model, models, strict=True):
-        if method not in (None, loaded.method):
-            raise InputError(
-                f"{path} was learned by the {loaded.method} method: "
-                f"learn it again with --method {method}"
-            )
-    if measure or robust:
-        models = [each.using(measure.value if measure else None, robust=robust) for each in models]
+    models = [_load(path, method, measure, robust) for path in model]
     clip = vg.Video(video, start, stop, step)
     save_found(
         lambda: vg.detect(clip, models, progress=progress_bar),
@@ -71,12 +78,57 @@ def detect(
     )
 
 
-def _show_model(model: "vg.Model", output: Path) -> None:
-    print(f"The model is in {output}")
+def show(
+    model: Annotated[Path, Argument(metavar="MODEL", help="A .vgm file.")],
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="PNG", help="Where the picture goes.")
+    ] = None,
+) -> None:
+    """Describe a model, and draw its mean, eigenimages and sample patches."""
+    import cv2
+
+    from vidglean.views.model_sheet import model_sheet
+
+    loaded = vg.Model.load(model)
+    if output is not None:
+        refuse_to_overwrite(output, model)
+        if output.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+            raise InputError(f"{output}: the picture's name must end in .png or .jpg")
+        write_bytes(output, cv2.imencode(output.suffix, model_sheet(loaded))[1].tobytes())
+        print(f"The picture is in {output}")
+    vectors = counted(len(loaded.appearance.eigenspace.basis), "eigenvector")
     print(
-        f"On frames held out of training it finds the object in {model.check.recall:.0%}, "
-        f"with {model.check.false_boxes:.2f} other boxes a frame."
+        f"{loaded.label!r}, by the {loaded.method} method: {vectors}, learned at "
+        f"{loaded.sides[0]:.0f} to {loaded.sides[1]:.0f} pixels a side."
     )
+    _show_check(loaded)
 
 
-COMMANDS = learn, detect
+def _load(
+    path: Path, method: MethodChoice | None, measure: MeasureChoice | None, robust: bool | None
+) -> "vg.Model":
+    model = vg.Model.load(path)
+    if method not in (None, model.method):
+        raise InputError(
+            f"{path} was learned by the {model.method} method: learn it with --method {method}"
+        )
+    return model.using(measure.value if measure else None, robust=robust)
+
+
+def _show_check(model: "vg.Model") -> None:
+    check = model.check
+    if not check.frames:
+        print("With a single box, no frame could be held out to check it.")
+        return
+    print(
+        f"Held out in time, it found the object in {check.recall:.0%} of "
+        f"{counted(check.frames, 'frame')}, with {check.false_boxes:.2f} other boxes a frame. "
+        f"The object fits {check.typical:.2f}; the threshold is {check.threshold:.2f}."
+    )
+    if check.recall < WEAK_RECALL:
+        print(
+            "Its looks change much, or its boxes are off: check them, or add video with --update."
+        )
+
+
+COMMANDS = learn, detect, show

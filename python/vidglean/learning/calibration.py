@@ -6,39 +6,76 @@ import numpy as np
 
 from vidglean.arrays import Floats
 
-MARGIN = 0.55
-"""The threshold lies this far from the scenery's best fit towards the object's."""
 SAFETY = 1.1
-"""It is also this many times the scenery's best fit in nine scenes of ten, ..."""
-CAP = 0.9
-"""... but at most this share of the object's fit in training: a lookalike must not silence it."""
+SCENERY_QUANTILE = 0.75
+"""A threshold is SAFETY times the best fit of the scenery in this share of the frames."""
+RIVAL_SHARE = 0.8
+"""A second object in a frame needs this share of the first one's fit, or of the typical fit."""
+HIGHEST_THRESHOLD = 0.99
+
+
+class Margins(NamedTuple):
+    """Where a threshold may lie, on the scale of one kind of fit."""
+
+    over_chance: tuple[float, float]
+    """It is at least a + b times the fit of made-up clutter, ..."""
+    of_typical: float
+    """... and this share of the object's fit on frames that were held out."""
+    lookalike: float
+    """What reaches this share of the object's fit in training is of its kind, and no scenery."""
+
+
+class Trial(NamedTuple):
+    """The fits in one training frame."""
+
+    own: float
+    """Of the object."""
+    held_out: float
+    """Of the object, to a model that saw only the other half of the track."""
+    elsewhere: Floats
+    """Of the best things away from it."""
 
 
 class Calibration(NamedTuple):
+    """A threshold, and how a model did on training frames that were held out in time."""
+
     threshold: float
     """The fit that scores 0.5."""
     typical: float
-    """The fit of the object on frames that were held out, which scores about 0.95."""
+    """The median fit of the object on those frames."""
     recall: float
-    """The share of those frames in which the object was found."""
+    """The share of them in which the object was found."""
     false_boxes: float
-    """Boxes away from the object, for each of those frames. Its lookalikes count too."""
+    """Boxes away from the object, for each of them. Its lookalikes count too."""
+    frames: int
+    """How many they were."""
+
+    def least(self, best: float) -> float:
+        """The fit that an object needs, in a frame whose best fit is this."""
+        return max(self.threshold, RIVAL_SHARE * min(best, self.typical))
 
     def scores(self, fits: Floats) -> Floats:
-        spread = max(self.typical - self.threshold, 0.02) / 1.5
-        scores: Floats = (1 + np.tanh((fits - self.threshold) / spread)) / 2
-        return scores
+        """From 0.5 at the threshold to 1 for a perfect fit."""
+        return (1 - (1 - fits) / (1 - self.threshold) / 2).clip(0, 1)
 
 
-def calibrate(own: Floats, held_out: Floats, scenery: list[Floats]) -> Calibration:
-    """From each scene's fit on the object, with and without it in training, and fits elsewhere."""
-    best_wrong = np.array([fits.max(initial=0) for fits in scenery])
-    typical, clutter = float(np.median(held_out)), float(np.median(best_wrong))
-    threshold = max(clutter + MARGIN * (typical - clutter), SAFETY * np.quantile(best_wrong, 0.9))
-    threshold = float(min(threshold, CAP * np.median(own)))
-    return Calibration(
-        threshold,
-        typical,
-        recall=float((held_out > threshold).mean()),
-        false_boxes=float(np.mean([(fits > threshold).sum() for fits in scenery])),
+def calibrate(trials: list[Trial], chance: float, margins: Margins, earlier: float) -> Calibration:
+    """`chance` is the fit of made-up clutter, and `earlier` a threshold that must still hold."""
+    own = float(np.median([trial.own for trial in trials]))
+    held_out = np.array([trial.held_out for trial in trials])
+    typical = max(float(np.median(held_out)), 0)
+    scenery = [
+        trial.elsewhere[trial.elsewhere < margins.lookalike * own].max(initial=0)
+        for trial in trials
+    ]
+    base, slope = margins.over_chance
+    threshold = max(
+        SAFETY * float(np.quantile(scenery, SCENERY_QUANTILE)),
+        margins.of_typical * typical,
+        base + slope * chance,
+        earlier,
     )
+    threshold = min(threshold, HIGHEST_THRESHOLD)
+    check = Calibration(threshold, typical, float((held_out > threshold).mean()), 0, len(trials))
+    wrong = [(trial.elsewhere > check.least(trial.own)).sum() for trial in trials]
+    return check._replace(false_boxes=float(np.mean(wrong)))

@@ -1,5 +1,6 @@
 """What a learner keeps of a track: a few small pictures, however long the track is."""
 
+import math
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
@@ -11,8 +12,8 @@ from vidglean.data.frames import resize, shrunk_size
 
 T = TypeVar("T")
 
-OBJECT_SIDE = 72
-"""Larger objects are kept at this mean side, which is twice what a window resolves."""
+DETAIL = 1.6
+"""Pictures are kept this many times finer than a window sees the object."""
 
 
 class Example(NamedTuple):
@@ -27,16 +28,26 @@ class Example(NamedTuple):
 
     @property
     def side(self) -> float:
-        return float(np.sqrt(self.box[2:].prod()))
+        return math.sqrt(self.box[2] * self.box[3])
+
+    @property
+    def at_edge(self) -> bool:
+        """Whether the frame may cut the object off."""
+        left, top, right, bottom = boxes.corners(self.box) / self.zoom
+        width, height = np.divide(boxes.size_of(self.image), self.zoom)
+        return bool(min(left, top, width - right, height - bottom) < 1)
 
 
-def cut_example(place: int, image: Image, box: Floats, sides: float) -> Example:
-    """The box with `sides` times its mean side of surroundings each way, as the frame allows."""
+def cut_example(place: int, image: Image, box: Floats, reach: float, most_side: float) -> Example:
+    """The box with `reach` times its mean side of surroundings each way, as the frame allows.
+
+    It is shrunk until that side is at most `most_side`.
+    """
     side = np.sqrt(box[2:].prod())
-    region = boxes.around(boxes.centres(box), box[2:] + 2 * sides * side + 2)
+    region = boxes.around(boxes.centres(box), box[2:] + 2 * reach * side + 4)
     rows, columns = boxes.pixel_window(region, boxes.size_of(image))
     part = image[rows, columns]
-    small = resize(part, shrunk_size(boxes.size_of(part), OBJECT_SIDE / side)).copy()
+    small = resize(part, shrunk_size(boxes.size_of(part), most_side / side)).copy()
     zoom = np.divide(boxes.size_of(small), boxes.size_of(part))
     inside = (box - [columns.start, rows.start, 0, 0]) * np.tile(zoom, 2)
     return Example(place, small, inside, float(zoom.mean()))
@@ -56,3 +67,8 @@ class EvenSample(Generic[T]):
             if len(self.items) > self._most:
                 self.items = self.items[::2]
                 self._stride *= 2
+
+
+def spread(length: int, count: int) -> list[int]:
+    """Up to `count` places, evenly from the first of `length` to the last."""
+    return sorted({round(place) for place in np.linspace(0, length - 1, count).tolist()})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -13,13 +14,18 @@ from vidglean.data.frames import resize
 from vidglean.primitives.channels import CELL_SIZE, CHANNEL_COUNT, channels
 
 LEVELS_PER_OCTAVE = 5
-BORDER_CELLS = 3
+BORDER_CELLS = 4
 """A frame is extended by this much, so that an object partly outside it can be found."""
+DIRECTIONS = 12
+BRIGHTNESS = 13
+CHROMA = slice(14, 16)
+"""Where `channels` keeps its gradients and its colours."""
+GREY_SPREAD = 6
+"""Compression leaves the colours of a grey pixel up to this many levels apart."""
 
 
 @dataclass(frozen=True)
 class Features:
-    name: str
     cell_size: int
     planes: int
     of: Callable[[Image], Floats]
@@ -29,8 +35,8 @@ def _grey(image: Image) -> Floats:
     return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)[None] * np.float32(1 / 255)
 
 
-GREY = Features("grey", 1, 1, _grey)
-CHANNELS = Features("channels", CELL_SIZE, CHANNEL_COUNT, channels)
+GREY = Features(1, 1, _grey)
+CHANNELS = Features(CELL_SIZE, CHANNEL_COUNT, channels)
 
 
 class Level(NamedTuple):
@@ -40,32 +46,38 @@ class Level(NamedTuple):
 
 
 class Pyramid:
-    """A frame, and its features at each scale that is asked for. Models share them.
+    """A BGR frame, and its features at each scale that is asked for. Models share them.
 
     At level i, the frame is shrunk by ``2 ** (i / LEVELS_PER_OCTAVE)``; i may be negative.
     """
 
     def __init__(self, image: Image) -> None:
         self.image = image
-        self._images = {0: image}
-        self._levels: dict[tuple[str, int], Level] = {}
+        self._octaves = {0: image}
+        self._levels: dict[tuple[Features, int], Level] = {}
+
+    @cached_property
+    def grey(self) -> bool:
+        """Whether the frame has no colour."""
+        blue, green, red = cv2.split(resize(self.image, self._size(2 * LEVELS_PER_OCTAVE)))
+        return max(cv2.norm(green, other, cv2.NORM_INF) for other in (blue, red)) <= GREY_SPREAD
 
     def level(self, features: Features, index: int) -> Level:
-        if (features.name, index) not in self._levels:
-            image = self._image(index)
-            pad = BORDER_CELLS * features.cell_size
-            planes = features.of(
-                cv2.copyMakeBorder(image, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
-            )
+        if (features, index) not in self._levels:
+            image = resize(self._octave(max(index, 0) // LEVELS_PER_OCTAVE), self._size(index))
             cell = features.cell_size * np.divide(size_of(self.image), size_of(image))
-            self._levels[features.name, index] = Level(planes, cell)
-        return self._levels[features.name, index]
+            pad = BORDER_CELLS * features.cell_size
+            image = cv2.copyMakeBorder(image, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
+            self._levels[features, index] = Level(features.of(image), cell)
+        return self._levels[features, index]
 
-    def _image(self, index: int) -> Image:
-        if index not in self._images:
-            octave = max(index - 1, 0) // LEVELS_PER_OCTAVE * LEVELS_PER_OCTAVE
-            width, height = np.multiply(size_of(self.image), 2 ** (-index / LEVELS_PER_OCTAVE))
-            self._images[index] = resize(
-                self._image(octave), (max(round(width), 1), max(round(height), 1))
-            )
-        return self._images[index]
+    def _size(self, index: int) -> tuple[int, int]:
+        width, height = size_of(self.image)
+        factor = 2 ** (-index / LEVELS_PER_OCTAVE)
+        return max(round(width * factor), 1), max(round(height * factor), 1)
+
+    def _octave(self, octave: int) -> Image:
+        if octave not in self._octaves:
+            size = self._size(octave * LEVELS_PER_OCTAVE)
+            self._octaves[octave] = resize(self._octave(octave - 1), size)
+        return self._octaves[octave]

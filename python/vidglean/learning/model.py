@@ -1,25 +1,21 @@
 """A learned object: what a user keeps."""
 
+import math
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from vidglean.arrays import Floats
+from vidglean.arrays import Floats, Image
 from vidglean.data import boxes
 from vidglean.errors import InputError
-from vidglean.io.archive import read_archive, write_archive
 from vidglean.io.atomic import PathLike
-from vidglean.learning.appearance import Appearance, Criterion, Measure
+from vidglean.learning.appearance import Appearance, Criterion, Measure, separate
 from vidglean.learning.calibration import Calibration
-from vidglean.learning.eigenspace import Eigenspace
 from vidglean.learning.features import Pyramid
-from vidglean.learning.recipes import Recipe, recipe_of
-from vidglean.learning.whitening import Whitening
-from vidglean.learning.window import Window
+from vidglean.learning.model_file import Contents, read_model, write_model
+from vidglean.learning.recipes import recipe_of
 from vidglean.method import Method
-
-MAX_WINDOW_SIDE = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,123 +26,70 @@ class Model:
     """
 
     label: str
-    recipe: Recipe = field(repr=False)
+    method: Method
     appearance: Appearance = field(repr=False)
-    cell_range: tuple[float, float] = field(repr=False)
-    """The scales to search, as the pixels that a cell of the window spans."""
+    sides: tuple[float, float] = field(repr=False)
+    """The least and the greatest mean side of the object in training, in pixels."""
     frame_side: float = field(repr=False)
     """The mean side of the training frames."""
     calibrations: dict[Criterion, Calibration] = field(repr=False)
-    """The first one is in use."""
-
-    @property
-    def method(self) -> Method:
-        return self.recipe.method
+    thumbnails: Image = field(repr=False)
+    """(n, side, side, 3): some of the training patches."""
+    measure: Measure | None = None
+    robust: bool | None = None
+    """What `using` chose, or None for the method's own choice. A file does not keep them."""
 
     @property
     def check(self) -> Calibration:
         """How the model did on training frames that were held out."""
-        return next(iter(self.calibrations.values()))
+        return self._judged_by(grey=False)[1]
 
-    def using(self, measure: Measure | None = None, *, robust: bool = False) -> Self:
-        """The same model, detecting by another measure or with the robust projection.
+    def using(self, measure: Measure | None = None, *, robust: bool | None = None) -> Self:
+        """The same model, detecting by another measure, or with or without robust projection.
 
-        The paper's models offer reconstruction "error" and "distance" in eigenspace, each with
-        either projection.
+        Default models measure the "angle", robustly. The paper's measure reconstruction "error"
+        or "distance" in eigenspace, by default with the standard projection.
         """
-        wanted = Criterion(measure or next(iter(self.calibrations)).measure, robust)
-        if wanted not in self.calibrations:
+        if measure not in (None, *(criterion.measure for criterion in self.calibrations)):
             raise InputError(
-                f"a model learned by the {self.method} method cannot detect by "
-                f"{'robust ' * robust}{wanted.measure}"
+                f"a model learned by the {self.method} method has no {measure} measure"
             )
-        return replace(self, calibrations={wanted: self.calibrations[wanted]} | self.calibrations)
+        return replace(
+            self, measure=measure or self.measure, robust=self.robust if robust is None else robust
+        )
 
     def find(self, pyramid: Pyramid) -> tuple[Floats, Floats]:
         """The (n, 4) boxes of the object in a frame, and their scores, from 0.5 to 1."""
-        # In a smaller copy of the training video, the object is smaller too.
-        shrink = min(np.sqrt(np.prod(boxes.size_of(pyramid.image))) / self.frame_side, 1)
-        least, most = self.cell_range
-        levels = list(self.appearance.window.levels(pyramid, least * shrink, most))
+        window, recipe = self.appearance.window, recipe_of(self.method)
+        # In a smaller or larger copy of the training video, the object is so too.
+        zoom = math.sqrt(math.prod(boxes.size_of(pyramid.image))) / self.frame_side
+        least = self.sides[0] * min(zoom, 1) / recipe.smaller
+        most = self.sides[1] * max(zoom, 1) * recipe.larger
+        levels = window.levels(pyramid, least / window.object_cells, most / window.object_cells)
         if not levels:
             return np.empty((0, 4)), np.empty(0)
-        placed = self.appearance.shortlist(levels)
-        found, fits = self.appearance.locate(
-            placed, next(iter(self.calibrations)), self.check.threshold
-        )
-        return found, self.check.scores(fits)
+        criterion, calibration = self._judged_by(pyramid.grey)
+        windows = self.appearance.shortlist(levels, criterion.grey)
+        found, fits = self.appearance.judge(windows, criterion)
+        found, fits = separate(found, fits, calibration.least(fits.max()))
+        return found, calibration.scores(fits)
 
     def save(self, path: PathLike) -> None:
         """Write a .vgm file."""
-        appearance = self.appearance
-        fields = {
-            "label": self.label,
-            "method": self.method,
-            "window": [appearance.window.width, appearance.window.height],
-            "cell_range": self.cell_range,
-            "frame_side": self.frame_side,
-            "calibrations": [
-                key._asdict() | value._asdict() for key, value in self.calibrations.items()
-            ],
-        }
-        arrays = vars(appearance.eigenspace) | {
-            "views": appearance.views,
-            "extents": appearance.extents,
-        }
-        if appearance.whitening is not None:
-            arrays |= {
-                f"whitening_{name}": array for name, array in vars(appearance.whitening).items()
-            }
-        write_archive(path, fields, arrays)
+        write_model(path, Contents._make(getattr(self, name) for name in Contents._fields))
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Read a .vgm file. It holds numbers and text only, so loading runs no code."""
-        fields, arrays = read_archive(path)
-        try:
-            recipe = recipe_of(fields["method"])
-            least, most, frame_side = sizes = np.array(
-                [*fields["cell_range"], fields["frame_side"]], float
-            )
-            if not (np.isfinite(sizes).all() and 0 < least <= most and frame_side > 0):
-                raise ValueError("its scales are out of range")
-            appearance = _appearance(recipe, fields["window"], arrays)
-            calibrations = dict(_calibration(recipe, row) for row in fields["calibrations"])
-            if not calibrations or not isinstance(fields["label"], str):
-                raise ValueError("it lacks a threshold or a label")
-        except (KeyError, OverflowError, TypeError, ValueError) as error:
-            raise InputError(f"{path} is not a whole vidglean model: {error}") from None
-        return cls(fields["label"], recipe, appearance, (least, most), frame_side, calibrations)
+        return cls(*read_model(path))
 
-
-def _calibration(recipe: Recipe, row: dict[str, Any]) -> tuple[Criterion, Calibration]:
-    criterion = Criterion(row["measure"], row["robust"])
-    calibration = Calibration(*(float(row[name]) for name in Calibration._fields))
-    if criterion not in recipe.criteria or not all(0 <= value < 1e6 for value in calibration):
-        raise ValueError("a threshold is out of range")
-    return criterion, calibration
-
-
-def _appearance(recipe: Recipe, size: list[int], arrays: dict[str, Floats]) -> Appearance:
-    if not all(type(side) is int and 0 < side <= MAX_WINDOW_SIDE for side in size):
-        raise ValueError("its window is out of range")
-    window = Window(recipe.features, *size)
-    planes, cells = recipe.features.planes, window.width * window.height
-    views, count = arrays["views"].shape
-
-    def take(name: str, *shape: int) -> Floats:
-        if arrays[name].shape != shape:
-            raise ValueError(f"{name} has the shape {arrays[name].shape}, not {shape}")
-        return arrays[name]
-
-    whitening = None
-    if recipe.whitened:
-        whitening = Whitening(
-            take("whitening_mean", planes, 1),
-            take("whitening_spatial", planes, cells, cells),
-            take("whitening_mixing", planes, planes),
+    def _judged_by(self, grey: bool) -> tuple[Criterion, Calibration]:
+        """The criterion for a frame, with the threshold of the nearest one that has its own."""
+        usual = self.appearance.CRITERIA[0]
+        measure = self.measure or usual.measure
+        robust = usual.robust if self.robust is None else self.robust
+        nearest = max(
+            self.calibrations,
+            key=lambda each: (each.measure == measure, each.grey == grey, each.robust == robust),
         )
-    eigenspace = Eigenspace(take("mean", planes * cells), take("basis", count, planes * cells))
-    if not views or take("extents", views, 2).min() <= 0:
-        raise ValueError("it has no views, or an empty box")
-    return Appearance(window, whitening, eigenspace, arrays["views"], arrays["extents"])
+        return nearest._replace(robust=robust), self.calibrations[nearest]

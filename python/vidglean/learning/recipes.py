@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from vidglean.learning.appearance import Criterion
+from vidglean.learning.calibration import Margins
 from vidglean.learning.features import CHANNELS, GREY, Features
+from vidglean.learning.samples import Pose
 from vidglean.method import Method, is_paper
 
 
@@ -11,47 +12,49 @@ from vidglean.method import Method, is_paper
 class Recipe:
     method: Method
     features: Features
-    object_cells: float
-    """The object's mean side in the window."""
+    object_cells: tuple[float, float]
+    """The object's mean side in the window: for the smallest objects, and for all others."""
     context_cells: int
     """What the window's sides add to the object's."""
     stretched: bool
     """Whether each box is stretched to fill the window, or keeps its shape."""
-    turns: tuple[float, ...]
-    """Each patch is learned at these angles, in degrees."""
-    whitened: bool
+    poses: tuple[Pose, ...]
+    """Each patch is learned in all of these. The first leaves it as it is."""
     smaller: float
     larger: float
     """The factors by which an object that is sought may differ in size from those of training."""
-    criteria: tuple[Criterion, ...]
-    """Those that a model can detect by. The first is used unless another is asked for."""
+    margins: Margins
 
 
 DEFAULT = Recipe(
     method="default",
     features=CHANNELS,
-    object_cells=7.5,
+    object_cells=(4.5, 7.5),
     context_cells=1,
     stretched=False,
-    turns=(0, -12, 12),
-    whitened=True,
-    smaller=1.8,
+    poses=(
+        Pose(),
+        Pose(jitter=0.5),
+        Pose(degrees=-13),
+        Pose(degrees=13),
+        Pose(stretch=1.15),
+        Pose(stretch=1 / 1.15),
+        Pose(mirrored=True),
+    ),
+    smaller=2,
     larger=3,
-    criteria=(Criterion("angle"),),
+    margins=Margins(over_chance=(0.115, 0.8), of_typical=0.4, lookalike=0.65),
 )
 PAPER = Recipe(
     method="paper",
     features=GREY,
-    object_cells=20,
+    object_cells=(8, 20),
     context_cells=0,
     stretched=True,
-    turns=(0,),
-    whitened=False,
+    poses=(Pose(),),
     smaller=1.15,
     larger=1.15,
-    criteria=tuple(
-        Criterion(measure, robust) for measure in ("error", "distance") for robust in (False, True)
-    ),
+    margins=Margins(over_chance=(0, 1), of_typical=0.8, lookalike=0.9),
 )
 
 

@@ -6,9 +6,17 @@ from typing import Self
 import numpy as np
 
 from vidglean.arrays import Floats
+from vidglean.learning.features import BRIGHTNESS, CHROMA
+from vidglean.learning.window import Windows
 
-RIDGE = 0.7
+RIDGE = 0.4
 """A share of the mean variance. It stops rare directions from being blown up."""
+CHANGE_WEIGHT = 0.3
+"""What changes from one sample of the object to the next is played down too, this much."""
+BRIGHTNESS_WEIGHT = 0.6
+"""Lighting changes it more than the other channels."""
+MIXING_WINDOWS = 256
+"""Each has many cells, so these few are enough to relate the channels."""
 
 
 @dataclass(frozen=True)
@@ -21,38 +29,44 @@ class Whitening:
     mean: Floats
     """(channels, 1)"""
     spatial: Floats
-    """(channels, cells, cells), symmetric."""
+    """(channels, cells, cells)"""
     mixing: Floats
     """(channels, channels), symmetric."""
 
     @classmethod
-    def fit(cls, windows: Floats) -> Self:
-        """From (n, channels, cells) windows of the background."""
-        mean = windows.mean((0, 2))[:, None]
-        by_channel = (windows - mean).swapaxes(0, 1)
-        spatial = _inverse_root(by_channel)
-        cells = (by_channel @ spatial).reshape(len(mean), -1).T
-        return cls(mean, spatial, _inverse_root(cells))
+    def fit(cls, background: Floats, samples: Floats) -> Self:
+        """From (n, channels, cells) windows of the background, and of the object."""
+        mean = background.mean(0).mean(1, keepdims=True)
+        weight = (CHANGE_WEIGHT * len(background) / len(samples)) ** 0.5
+        noise = np.concatenate([background - mean, weight * (samples - samples.mean(0))])
+        gains = np.ones((len(mean), 1, 1), np.float32)
+        gains[BRIGHTNESS] = BRIGHTNESS_WEIGHT
+        by_channel = noise.swapaxes(0, 1)
+        spatial = gains * _inverse_root(gains**2 * (by_channel.mT @ by_channel) / len(noise))
+        cells = (by_channel[:, :: 1 + len(noise) // MIXING_WINDOWS] @ spatial).reshape(
+            len(mean), -1
+        )
+        return cls(mean, spatial, _inverse_root(cells @ cells.T / cells.shape[1]))
 
-    def __call__(self, windows: Floats) -> Floats:
-        """(n, channels * cells) white vectors."""
-        return (self.mixing @ self._across_cells(windows - self.mean)).reshape(len(windows), -1)
+    def __call__(self, windows: Windows, grey: bool = False) -> Floats:
+        """(n, channels, cells). What is unknown is taken to be average, so it is no evidence."""
+        centred = windows.values - self.mean
+        centred *= windows.seen[:, None]
+        if grey:
+            centred[:, CHROMA] = 0
+        return self.mixing @ (centred.swapaxes(0, 1) @ self.spatial).swapaxes(0, 1)
 
-    def as_filter(self, template: Floats) -> Floats:
-        """Weights that score a raw window as `template` scores a white one, plus a constant."""
-        weights: Floats = self._across_cells(self.mixing @ template.reshape(1, len(self.mean), -1))[
-            0
-        ]
-        return weights
-
-    def _across_cells(self, windows: Floats) -> Floats:
-        return (windows.swapaxes(0, 1) @ self.spatial).swapaxes(0, 1)
+    def as_filters(self, templates: Floats, grey: bool) -> tuple[Floats, Floats]:
+        """Weights and offsets that score a raw window as each template scores a white one."""
+        mixed = self.mixing @ templates.reshape(len(templates), len(self.mean), -1)
+        weights = (mixed.swapaxes(0, 1) @ self.spatial.mT).swapaxes(0, 1).copy()
+        if grey:
+            weights[:, CHROMA] = 0
+        return weights, -(weights * self.mean).sum((1, 2))
 
 
-def _inverse_root(samples: Floats) -> Floats:
-    """Of the covariance of centred (..., n, m) samples."""
-    covariance = samples.swapaxes(-1, -2) @ samples / samples.shape[-2]
-    variances, axes = np.linalg.eigh(covariance.astype(float))
+def _inverse_root(covariance: Floats) -> Floats:
+    variances, axes = np.linalg.eigh(covariance)
     gains = (variances.clip(0) + RIDGE * variances.mean() + 1e-4) ** -0.5
-    root: Floats = (axes * gains[..., None, :]) @ axes.swapaxes(-1, -2)
-    return root.astype(np.float32)
+    root: Floats = (axes * gains[..., None, :]) @ axes.mT
+    return root

@@ -1,11 +1,13 @@
 """From a video and its boxes to models."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import overload
 
 import numpy as np
 
-from vidglean.data.detections import Detections
+from vidglean.data.boxes import as_box
+from vidglean.data.detections import Detections, row_groups
 from vidglean.errors import InputError
 from vidglean.io.video import Source, Video
 from vidglean.learning.learner import PcaLearner
@@ -13,6 +15,9 @@ from vidglean.learning.model import Model
 from vidglean.learning.protocols import Finder, Learned, Learner
 from vidglean.method import Method
 from vidglean.progress import Progress, unwatched
+
+MOST_AT_ONCE = 32
+"""Each learner holds some megabytes, so a crowd is learned in several passes over the video."""
 
 
 @overload
@@ -22,7 +27,8 @@ def learn(
     *,
     id: int | None = None,
     label: str | None = None,
-    method: Method = "default",
+    method: Method | None = None,
+    update: Model | None = None,
     start: int | None = None,
     stop: int | None = None,
     step: int | None = None,
@@ -46,7 +52,8 @@ def learn(
     *,
     id: int | None = None,
     label: str | None = None,
-    method: Method = "default",
+    method: Method | None = None,
+    update: Model | None = None,
     learner: Learner[Finder] | None = None,
     start: int | None = None,
     stop: int | None = None,
@@ -62,7 +69,11 @@ def learn(
     id
         The object, if `boxes` has several.
     label
-        Its name in what `detect` finds. By default, the one that its boxes have.
+        Its name in what `detect` finds. By default, the one that `update` or its boxes have.
+    method
+        "default" or "paper". If not given, that of `update`, or else "default".
+    update
+        A model of the same object. The result knows both its looks and those in this video.
     learner
         One of your own, in place of PCA.
 
@@ -73,29 +84,51 @@ def learn(
     rows = rows[clip.reads(rows.frame)]
     if not len(rows):
         raise InputError("none of the boxes is on the frames that start, stop and step select")
-    name = next(filter(None, rows.label), "") if label is None else label
-    ((_, model),) = learn_each(
-        clip, rows, {int(rows.id[0]): learner or PcaLearner(name, method)}, progress
-    )
+    if learner is None:
+        if not isinstance(update, Model | None):
+            raise InputError("update must be a Model; Model.load reads a file")
+        if label is None:
+            label = next(filter(None, [update.label if update else "", *rows.label]), "")
+        learner = PcaLearner(label, method or (update.method if update else "default"), update)
+    elif (label, method, update) != (None, None, None):
+        raise InputError("label, method and update are for the PCA learner, not for your own")
+    ((_, model),) = learn_each(clip, rows, {int(rows.id[0]): learner}, progress)
     return model
 
 
 def learn_each(
     clip: Video, boxes: Detections, learners: dict[int, Learner[Learned]], progress: Progress
 ) -> Iterator[tuple[int, Learned]]:
-    """Each object's model, in one pass. A learner is taken out of `learners` when it is done."""
-    rows = boxes.by_frame()
-    last_frame = {id: own.frame.max() for id, own in boxes.by_id().items()}
-    span = Video(clip, start=min(rows), stop=max(rows) + 1)
-    for number, image in progress(span.reaching(max(rows), rows), "Learning", len(rows)):
-        for id, own in rows[number].by_id().items():
-            for sighting in own:
+    """Each object's model, when its track ends. Its learner is then taken out of `learners`."""
+    rows = row_groups(boxes.id)
+    spans = {id: (boxes.frame[own].min(), boxes.frame[own].max()) for id, own in rows.items()}
+    for ids in _passes(spans):
+        chosen = np.concatenate([rows[id] for id in ids])
+        on_frame = row_groups(boxes.frame[chosen])
+        frames = Video(clip, start=min(on_frame), stop=max(on_frame) + 1).reaching(
+            max(on_frame), on_frame
+        )
+        for number, image in progress(frames, "Learning", len(on_frame)):
+            here = chosen[on_frame[number]]
+            for id, box in zip(boxes.id[here].tolist(), boxes.xywh[here], strict=True):
                 try:
-                    learners[id].add(image, sighting.box)
+                    learners[id].add(image, as_box(box))
                 except InputError as error:
                     raise InputError(f"frame {number}: {error}") from None
-            if number == last_frame[id]:
-                yield id, learners.pop(id).finish()
+            for id in np.unique(boxes.id[here]).tolist():
+                if number == spans[id][1]:
+                    yield id, learners.pop(id).finish()
+
+
+def _passes(spans: dict[int, tuple[int, int]]) -> list[list[int]]:
+    """The objects of each pass over the video, given the first and last frame of each."""
+    lanes: list[int] = []  # The frame up to which each is taken.
+    passes = defaultdict(list)
+    for id, (first, last) in sorted(spans.items(), key=lambda item: item[1]):
+        lane = next((place for place, end in enumerate(lanes) if end < first), len(lanes))
+        lanes[lane : lane + 1] = [last]
+        passes[lane // MOST_AT_ONCE].append(id)
+    return list(passes.values())
 
 
 def _one_object(boxes: Detections, id: int | None) -> Detections:
