@@ -27,11 +27,11 @@ def test_only_the_robust_projection_sees_past_a_cover(paper_model):
 def test_the_dense_rating_is_the_reconstruction_error(paper_model):
     appearance = paper_model.appearance
     (level,) = appearance.window.levels(vg.Pyramid(scenery(1)), 4, 4)
-    rating = appearance.rate(level, grey=True).ravel()
+    rating = appearance.rate(level, appearance.CRITERIA[0]).ravel()
     patches = appearance.window.gather([level], np.arange(len(rating))).values[:, 0]
     space = appearance.eigenspace
     errors = ((patches - space.reconstruct(space.project(patches))) ** 2).sum(1)
-    assert np.ptp(rating + errors) < 1e-2 < np.ptp(errors)
+    assert np.allclose(-rating, errors, atol=1e-2)
 
 
 def test_the_best_of_several_models_names_each_object(paper_model):

@@ -55,15 +55,15 @@ class Appearance(ABC):
         """A model of these samples and of the earlier ones, by incremental PCA."""
 
     @abstractmethod
-    def rate(self, level: Level, grey: bool) -> Floats:
+    def rate(self, level: Level, criterion: Criterion) -> Floats:
         """A quick rating of every window of a level."""
 
     @abstractmethod
     def compare(self, windows: Windows, criterion: Criterion) -> tuple[Floats, Ints]:
         """The fit of each window, up to 1, and the view that it is most like."""
 
-    def shortlist(self, levels: list[Level], grey: bool) -> Windows:
-        ratings = [self.rate(level, grey) for level in levels]
+    def shortlist(self, levels: list[Level], criterion: Criterion) -> Windows:
+        ratings = [self.rate(level, criterion) for level in levels]
         return self.window.best(levels, ratings, SHORTLIST)
 
     def judge(self, windows: Windows, criterion: Criterion) -> tuple[Floats, Floats]:

@@ -51,18 +51,18 @@ class GreyAppearance(Appearance):
         extents = np.vstack([self.extents, samples.extents])
         return type(self)(self.window, eigenspace, views[kept], extents[kept])
 
-    def rate(self, level: Level, grey: bool) -> Floats:
-        """Minus the squared reconstruction error, plus a constant.
-
-        That error is |y - mean|^2 less the squares of the coefficients.
-        """
-        planes, mean, shape = level.planes, self.eigenspace.mean, self.window.shape
-        rating = 2 * correlate(planes, mean.reshape(shape))
-        energy = cv2.boxFilter(planes[0] ** 2, -1, shape[:0:-1], anchor=(0, 0), normalize=False)
-        rating -= energy[: rating.shape[0], : rating.shape[1]]
-        for vector in self.eigenspace.basis:
-            rating += (correlate(planes, vector.reshape(shape)) - vector @ mean) ** 2
-        return rating
+    def rate(self, level: Level, criterion: Criterion) -> Floats:
+        """Minus the squared reconstruction error: robustly, of the window's best half."""
+        height, width = self.window.height, self.window.width
+        rows, columns = slice(0, height), slice(0, width)
+        if not criterion.robust:
+            return -self._errors(level, rows, columns)
+        halves = [
+            *((slice(top, top + height // 2), columns) for top in (0, height - height // 2)),
+            *((rows, slice(left, left + width // 2)) for left in (0, width - width // 2)),
+        ]
+        least: Floats = np.min([self._errors(level, *half) for half in halves], axis=0)
+        return -least
 
     def compare(self, windows: Windows, criterion: Criterion) -> tuple[Floats, Ints]:
         patches = windows.values[:, 0]
@@ -77,3 +77,17 @@ class GreyAppearance(Appearance):
             errors = (patches - self.eigenspace.reconstruct(coefficients)) ** 2
             square = (weights * errors).sum(1) / weights.sum(1)
         return HALF_FIT / (HALF_FIT + np.sqrt(square)), distances.argmin(1)
+
+    def _errors(self, level: Level, rows: slice, columns: slice) -> Floats:
+        """Of this part of every window at once: |y - mean|^2 less its squared coefficients."""
+        down, across = self.window.room(level)
+        plane = level.planes[
+            :, rows.start : rows.stop + down - 1, columns.start : columns.stop + across - 1
+        ].copy()
+        mean = self.eigenspace.mean.reshape(self.window.shape)[:, rows, columns]
+        basis = self.eigenspace.basis.reshape(-1, *self.window.shape)[..., rows, columns]
+        energy = cv2.boxFilter(plane[0] ** 2, -1, mean.shape[:0:-1], anchor=(0, 0), normalize=False)
+        errors: Floats = energy[:down, :across] - 2 * correlate(plane, mean) + (mean**2).sum()
+        for vector in np.linalg.qr(basis.reshape(-1, mean.size).T)[0].T:
+            errors -= (correlate(plane, vector.reshape(mean.shape)) - vector @ mean.ravel()) ** 2
+        return errors

@@ -69,7 +69,7 @@ class Model:
         if not levels:
             return np.empty((0, 4)), np.empty(0)
         criterion, calibration = self._judged_by(pyramid.grey)
-        windows = self.appearance.shortlist(levels, criterion.grey)
+        windows = self.appearance.shortlist(levels, criterion)
         found, fits = self.appearance.judge(windows, criterion)
         found, fits = separate(found, fits, calibration.least(fits.max()))
         return found, calibration.scores(fits)

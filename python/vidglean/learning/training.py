@@ -78,24 +78,24 @@ class Training:
         middle = np.median(self._samples.places)
         late = self._samples.places > middle
         other = [fit(self._samples.rows(half)) if half.any() else whole for half in (late, ~late)]
-        trials: dict[Criterion, list[Trial]] = {
-            each: [] for each in whole.CRITERIA if each.grey or not self._grey or each in earlier
-        }
+        criteria = [c for c in whole.CRITERIA if c.grey or not self._grey or c in earlier]
+        trials: dict[Criterion, list[Trial]] = {criterion: [] for criterion in criteria}
+        # Criteria that project alike share a shortlist.
+        leading = {criterion.robust: criterion for criterion in reversed(criteria)}
         for example, levels in self._scenes:
-            windows = whole.shortlist(levels, self._grey)
-            for criterion, results in trials.items():
-                half = other[bool(example.place > middle)]
-                results.append(_trial(whole, half, windows, example.box, criterion))
+            shortlists = {robust: whole.shortlist(levels, each) for robust, each in leading.items()}
+            half = other[bool(example.place > middle)]
+            for each in criteria:
+                trials[each].append(_trial(whole, half, shortlists[each.robust], example.box, each))
 
-        levels = self._window.levels(clutter(), self._window.features.cell_size, np.inf)
-        windows = whole.shortlist(levels, grey=True)
+        in_grey = {criterion._replace(grey=True) for criterion in criteria}
+        chances = {criterion: _chance(whole, criterion) for criterion in in_grey}
         calibrations = {}
-        for criterion, results in trials.items():
-            things = _best_things(*whole.judge(windows, criterion._replace(grey=True)))
-            chance = float(things[:CHANCE_THINGS].mean()) if len(things) else 0
-            before = earlier[criterion].threshold if criterion in earlier else 0
-            check = calibrate(results, chance, self._recipe.margins, before)
-            calibrations[criterion] = check if late.any() else check._replace(recall=0, frames=0)
+        for each in criteria:
+            before = earlier[each].threshold if each in earlier else 0
+            chance = chances[each._replace(grey=True)]
+            check = calibrate(trials[each], chance, self._recipe.margins, before)
+            calibrations[each] = check if late.any() else check._replace(recall=0, frames=0)
         return calibrations
 
     def _fit(self) -> Appearance:
@@ -158,6 +158,13 @@ def _trial(
     smaller = np.minimum(boxes.areas(box), boxes.areas(found))
     away = boxes.shared_areas(box, found)[0] <= MOST_SHARED * smaller
     return Trial(fits[on].max(initial=0), held_out, _best_things(found[away], fits[away]))
+
+
+def _chance(appearance: Appearance, criterion: Criterion) -> float:
+    """How well made-up clutter fits. A plain shape is easier to mimic than an intricate one."""
+    levels = appearance.window.levels(clutter(), appearance.window.features.cell_size, np.inf)
+    things = _best_things(*appearance.judge(appearance.shortlist(levels, criterion), criterion))
+    return float(things[:CHANCE_THINGS].mean()) if len(things) else 0
 
 
 def _best_things(found: Floats, fits: Floats) -> Floats:

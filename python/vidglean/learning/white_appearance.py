@@ -75,8 +75,8 @@ class WhiteAppearance(Appearance):
         aspects = _aspects(eigenspace, views)
         return type(self)(self.window, eigenspace, views, extents, self.whitening, aspects, colours)
 
-    def rate(self, level: Level, grey: bool) -> Floats:
-        return self.window.respond(level, *self._filters[grey])
+    def rate(self, level: Level, criterion: Criterion) -> Floats:
+        return self.window.respond(level, *self._filters[criterion.grey])
 
     def compare(self, windows: Windows, criterion: Criterion) -> tuple[Floats, Ints]:
         """Robustly, a window is also projected from parts of its cells, and the best part wins."""
