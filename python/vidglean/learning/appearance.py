@@ -15,7 +15,7 @@ from vidglean.learning.window import Window, Windows
 
 Measure: TypeAlias = Literal["angle", "error", "distance"]
 
-SHORTLIST = 100
+SHORTLIST = 50
 """Windows, and as many peaks, that pass from the fast, dense test to the exact one."""
 MOST_SHARED = 0.3
 """Of two boxes that share more than this of the smaller, only the better is an object."""

@@ -13,7 +13,6 @@ from vidglean.data.boxes import size_of
 from vidglean.data.frames import resize
 from vidglean.primitives.channels import CELL_SIZE, CHANNEL_COUNT, channels
 
-LEVELS_PER_OCTAVE = 5
 BORDER_CELLS = 4
 """A frame is extended by this much, so that an object partly outside it can be found."""
 DIRECTIONS = 12
@@ -29,14 +28,16 @@ class Features:
     cell_size: int
     planes: int
     of: Callable[[Image], Floats]
+    per_octave: int
+    """Levels of a pyramid. Pooled gradients bear a wrong scale better than pixels do."""
 
 
 def _grey(image: Image) -> Floats:
     return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)[None] * np.float32(1 / 255)
 
 
-GREY = Features(1, 1, _grey)
-CHANNELS = Features(CELL_SIZE, CHANNEL_COUNT, channels)
+GREY = Features(1, 1, _grey, per_octave=5)
+CHANNELS = Features(CELL_SIZE, CHANNEL_COUNT, channels, per_octave=3)
 
 
 class Level(NamedTuple):
@@ -48,7 +49,7 @@ class Level(NamedTuple):
 class Pyramid:
     """A BGR frame, and its features at each scale that is asked for. Models share them.
 
-    At level i, the frame is shrunk by ``2 ** (i / LEVELS_PER_OCTAVE)``; i may be negative.
+    At level i, the frame is shrunk by ``2 ** (i / features.per_octave)``; i may be negative.
     """
 
     def __init__(self, image: Image) -> None:
@@ -59,25 +60,25 @@ class Pyramid:
     @cached_property
     def grey(self) -> bool:
         """Whether the frame has no colour."""
-        blue, green, red = cv2.split(resize(self.image, self._size(2 * LEVELS_PER_OCTAVE)))
+        blue, green, red = cv2.split(self._octave(2))
         return max(cv2.norm(green, other, cv2.NORM_INF) for other in (blue, red)) <= GREY_SPREAD
 
     def level(self, features: Features, index: int) -> Level:
         if (features, index) not in self._levels:
-            image = resize(self._octave(max(index, 0) // LEVELS_PER_OCTAVE), self._size(index))
+            octaves = index / features.per_octave
+            image = resize(self._octave(max(int(octaves), 0)), self._size(octaves))
             cell = features.cell_size * np.divide(size_of(self.image), size_of(image))
             pad = BORDER_CELLS * features.cell_size
             image = cv2.copyMakeBorder(image, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
             self._levels[features, index] = Level(features.of(image), cell)
         return self._levels[features, index]
 
-    def _size(self, index: int) -> tuple[int, int]:
+    def _size(self, octaves: float) -> tuple[int, int]:
         width, height = size_of(self.image)
-        factor = 2 ** (-index / LEVELS_PER_OCTAVE)
+        factor = 2**-octaves
         return max(round(width * factor), 1), max(round(height * factor), 1)
 
     def _octave(self, octave: int) -> Image:
         if octave not in self._octaves:
-            size = self._size(octave * LEVELS_PER_OCTAVE)
-            self._octaves[octave] = resize(self._octave(octave - 1), size)
+            self._octaves[octave] = resize(self._octave(octave - 1), self._size(octave))
         return self._octaves[octave]

@@ -34,7 +34,7 @@ DEFAULT = Recipe(
     stretched=False,
     poses=(
         Pose(),
-        Pose(jitter=0.5),
+        Pose(jittered=True),
         Pose(degrees=-13),
         Pose(degrees=13),
         Pose(stretch=1.15),

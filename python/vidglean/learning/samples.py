@@ -17,8 +17,8 @@ class Pose(NamedTuple):
     degrees: float = 0
     stretch: float = 1
     mirrored: bool = False
-    jitter: float = 0
-    """The most cells by which it is shifted at random, as a sliding window would be."""
+    jittered: bool = False
+    """Whether it is shifted and scaled at random, as a sliding window would find it."""
 
     @property
     def matrix(self) -> Floats:
@@ -45,8 +45,10 @@ def cut_samples(
     patch, pose = np.indices((len(patches), len(poses))).reshape(2, -1)
     xywh = np.array([each.box for each in patches])[patch]
     steps = cells[patch, :, None] * np.array([each.matrix for each in poses])[pose]
-    jitter = np.array([each.jitter for each in poses])[pose, None]
-    shifts = np.random.default_rng(0).uniform(-1, 1, (len(patch), 2)) * jitter * cells[patch]
+    jitter = np.random.default_rng(0).uniform(-0.5, 0.5, (len(patch), 3))
+    jitter *= np.array([each.jittered for each in poses])[pose, None]
+    shifts = jitter[:, :2] * cells[patch]
+    steps *= 2 ** (jitter[:, 2, None, None] / window.features.per_octave)
     windows = window.cut([patches[i].image for i in patch], boxes.centres(xywh) + shifts, steps)
     extents = (xywh[:, 2:] / windows.cell).astype(np.float32)
     return Samples(windows, extents, np.array([each.place for each in patches])[patch])

@@ -1,6 +1,5 @@
 """The fixed grid of cells in which a model sees its object."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -12,13 +11,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from vidglean.arrays import Bools, Floats, Image, Ints
 from vidglean.data import boxes
-from vidglean.learning.features import BORDER_CELLS, LEVELS_PER_OCTAVE, Features, Level, Pyramid
+from vidglean.learning.features import BORDER_CELLS, Features, Level, Pyramid
 from vidglean.primitives.correlation import correlate
 
 MARGIN_CELLS = 2
 """A patch is cut this much larger, because a cell's features depend on its neighbours."""
-MOST_ENLARGED = -4
-"""The lowest level of a pyramid: enlarging a frame further shows nothing new."""
+MOST_ENLARGED = 1.7
+"""Enlarging a frame further shows nothing new."""
 MOST_OVERHANG = 1.5
 """The largest window that is tried, over the largest that the frame holds."""
 
@@ -88,10 +87,9 @@ class Window:
         """Those in which a cell spans this many pixels of the frame, and the window nearly fits."""
         width, height = boxes.size_of(pyramid.image)
         fitting = MOST_OVERHANG * min(width / self.width, height / self.height)
-        low, high = (
-            max(round(LEVELS_PER_OCTAVE * math.log2(cell / self.features.cell_size)), MOST_ENLARGED)
-            for cell in (min(least_cell, fitting), min(most_cell, fitting))
-        )
+        shrinking = np.minimum([least_cell, most_cell], fitting) / self.features.cell_size
+        octaves = np.log2(shrinking.clip(1 / MOST_ENLARGED))
+        low, high = np.rint(octaves * self.features.per_octave).astype(int).tolist()
         levels = (pyramid.level(self.features, index) for index in range(low, high + 1))
         return [level for level in levels if min(self.room(level)) > 0]
 
