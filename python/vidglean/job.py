@@ -110,7 +110,7 @@ def run(
         page = Page(clip, found, folder)
         frames = progress(clip, "Learning", clip.length_hint)
         with closing(read_ahead(_shown(frames, clip, sightings, page, folder))) as shown:
-            objects = _learn_all(shown, found, method, folder)
+            objects = _learn_all(clip, shown, found, method, folder, progress)
         page.write(folder / REVIEW, progress)
         exported = None
         if format is not None and len(found):
@@ -146,7 +146,7 @@ def _shown(
 
 
 def _learn_all(
-    frames: Iterable[Frame], found: Detections, method: Method, folder: Path
+    clip: Video, frames: Iterable[Frame], found: Detections, method: Method, folder: Path, progress: Progress
 ) -> list[FoundObject]:
     make_folder(folder / MODELS)
     rows = found.by_id()
@@ -154,7 +154,7 @@ def _learn_all(
         id: PcaLearner(own.label[0] or f"object {id}", method) for id, own in rows.items()
     }
     objects = []
-    for id, model in learn_each(frames, found, learners):
+    for id, model in learn_each(clip, found, learners, progress, first_pass=frames):
         own, name = rows[id], _model_name(id)
         model.save(folder / name)
         first, last = own.frame[[0, -1]].tolist()

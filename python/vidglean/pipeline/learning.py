@@ -1,12 +1,14 @@
 """From a video and its boxes to models."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from typing import overload
 
 import numpy as np
 
 from vidglean import cores
-from vidglean.data.detections import Detections
+from vidglean.data.boxes import as_box
+from vidglean.data.detections import Detections, row_groups
 from vidglean.data.frames import Frame
 from vidglean.errors import InputError
 from vidglean.io.video import Source, Video
@@ -16,6 +18,9 @@ from vidglean.learning.protocols import Finder, Learned, Learner
 from vidglean.method import Method
 from vidglean.progress import Progress, unwatched
 
+MOST_AT_ONCE = 32
+"""Each learner holds some megabytes, so a crowd is learned in several passes over the video."""
+
 
 @overload
 def learn(
@@ -24,7 +29,8 @@ def learn(
     *,
     id: int | None = None,
     label: str | None = None,
-    method: Method = "default",
+    method: Method | None = None,
+    update: Model | None = None,
     start: int | None = None,
     stop: int | None = None,
     step: int | None = None,
@@ -48,7 +54,8 @@ def learn(
     *,
     id: int | None = None,
     label: str | None = None,
-    method: Method = "default",
+    method: Method | None = None,
+    update: Model | None = None,
     learner: Learner[Finder] | None = None,
     start: int | None = None,
     stop: int | None = None,
@@ -64,7 +71,11 @@ def learn(
     id
         The object, if `boxes` has several.
     label
-        Its name in what `detect` finds. By default, the one that its boxes have.
+        Its name in what `detect` finds. By default, the one that `update` or its boxes have.
+    method
+        "default" or "paper". If not given, that of `update`, or else "default".
+    update
+        A model of the same object. The result knows both its looks and those in this video.
     learner
         One of your own, in place of PCA.
 
@@ -75,31 +86,62 @@ def learn(
     rows = rows[clip.reads(rows.frame)]
     if not len(rows):
         raise InputError("none of the boxes is on the frames that start, stop and step select")
-    name = next(filter(None, rows.label), "") if label is None else label
-    wanted = set(rows.frame.tolist())
-    span = Video(clip, start=min(wanted), stop=max(wanted) + 1)
-    frames = progress(span.reaching(max(wanted), wanted), "Learning", len(wanted))
-    learners = {int(rows.id[0]): learner or PcaLearner(name, method)}
+    if learner is None:
+        if not isinstance(update, Model | None):
+            raise InputError("update must be a Model; Model.load reads a file")
+        if label is None:
+            label = next(filter(None, [update.label if update else "", *rows.label]), "")
+        learner = PcaLearner(label, method or (update.method if update else "default"), update)
+    elif (label, method, update) != (None, None, None):
+        raise InputError("label, method and update are for the PCA learner, not for your own")
     with cores.share():
-        ((_, model),) = learn_each(frames, rows, learners)
+        ((_, model),) = learn_each(clip, rows, {int(rows.id[0]): learner}, progress)
     return model
 
 
 def learn_each(
-    frames: Iterable[Frame], boxes: Detections, learners: dict[int, Learner[Learned]]
+    clip: Video,
+    boxes: Detections,
+    learners: dict[int, Learner[Learned]],
+    progress: Progress,
+    first_pass: Iterable[Frame] | None = None,
 ) -> Iterator[tuple[int, Learned]]:
-    """Each object's model, in one pass. A learner is taken out of `learners` when it is done."""
-    rows = boxes.by_frame()
-    last_frame = {id: own.frame.max() for id, own in boxes.by_id().items()}
-    for number, image in frames:
-        for id, own in rows[number].by_id().items() if number in rows else ():
-            for sighting in own:
+    """Each object's model, when its track ends. Its learner is then taken out of `learners`.
+
+    A caller that decodes the whole clip anyway gives those frames as `first_pass`.
+    """
+    rows = row_groups(boxes.id)
+    spans = {id: (boxes.frame[own].min(), boxes.frame[own].max()) for id, own in rows.items()}
+    for ids in _passes(spans):
+        chosen = np.flatnonzero(np.isin(boxes.id, ids))
+        on_frame = row_groups(boxes.frame[chosen])
+        frames, first_pass = first_pass or _boxed_frames(clip, on_frame, progress), None
+        for number, image in frames:
+            here = chosen[on_frame.get(number, [])]
+            for id, box in zip(boxes.id[here].tolist(), boxes.xywh[here], strict=True):
                 try:
-                    learners[id].add(image, sighting.box)
+                    learners[id].add(image, as_box(box))
                 except InputError as error:
                     raise InputError(f"frame {number}: {error}") from None
-            if number == last_frame[id]:
-                yield id, learners.pop(id).finish()
+            for id in np.unique(boxes.id[here]).tolist():
+                if number == spans[id][1]:
+                    yield id, learners.pop(id).finish()
+
+
+def _boxed_frames(clip: Video, numbers: Collection[int], progress: Progress) -> Iterable[Frame]:
+    span = Video(clip, start=min(numbers), stop=max(numbers) + 1)
+    return progress(span.reaching(max(numbers), numbers), "Learning", len(numbers))
+
+
+def _passes(spans: dict[int, tuple[int, int]]) -> list[list[int]]:
+    """The objects of each pass over the video, given the first and last frame of each."""
+    lanes: list[int] = []  # The frame up to which each is taken.
+    passes = defaultdict[int, list[int]](list, {0: []})
+    for id, (first, last) in sorted(spans.items(), key=lambda item: item[1]):
+        lane = next((place for place, end in enumerate(lanes) if end < first), len(lanes))
+        lanes[lane : lane + 1] = [last]
+        passes[lane // MOST_AT_ONCE].append(id)
+    return list(passes.values())
 
 
 def _one_object(boxes: Detections, id: int | None) -> Detections:
