@@ -50,7 +50,15 @@ def rates(scene):
             shared = Counter(group[own & (group != NO_GROUP)]).most_common(1)
             chosen = group == shared[0][0] if shared else np.zeros_like(own)
             lasting = own & (sightings >= DependenceModel.min_trials)
-            figures.append([(own != chosen).mean(), own.mean(), chosen[own].mean(), chosen[~own].mean(), chosen[lasting].sum() / max(lasting.sum(), 1)])
+            figures.append(
+                [
+                    (own != chosen).mean(),
+                    own.mean(),
+                    chosen[own].mean(),
+                    chosen[~own].mean(),
+                    chosen[lasting].sum() / max(lasting.sum(), 1),
+                ]
+            )
         rows.append(np.mean(figures, 0))
     return 100 * np.array(rows).T
 
@@ -58,7 +66,9 @@ def rates(scene):
 def scenes(window, seeds):
     side = np.sqrt(window * np.prod(VEHICLE_SIZE) / 12)
     vehicles = max(2, round(window / 15))
-    return [Scene(seed, (round(4 * side), round(3 * side)), vehicles, FRAMES, FPS) for seed in seeds]
+    return [
+        Scene(seed, (round(4 * side), round(3 * side)), vehicles, FRAMES, FPS) for seed in seeds
+    ]
 
 
 def main(picture=None):
@@ -76,7 +86,9 @@ def main(picture=None):
         by_p.plot(P_RELATED, error, "o-", ms=3, label=f"{window}x")
         errors.append(results[:, 0, default])
     by_window.boxplot(errors, tick_labels=[f"{window}x" for window in WINDOWS])
-    roc.set(title="ROC over p+", xlabel="false positives, %", ylabel="true positives, %", ylim=(0, 100))
+    roc.set(
+        title="ROC over p+", xlabel="false positives, %", ylabel="true positives, %", ylim=(0, 100)
+    )
     by_p.set(title="Error over p+", xlabel="p+", ylabel="parts misclassified, %")
     by_window.set(title="Error at p+ = 0.3", xlabel="window, in areas of a vehicle")
     for axes in (by_p, by_window):

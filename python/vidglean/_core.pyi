@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, Never, TypeAlias, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,11 @@ CHANNEL_COUNT: int
 MAX_PIXELS: int
 NEW_PART: int
 
-class Hierarchy:
+@type_check_only
+class _Pybind11Type(type): ...
+
+class Hierarchy(metaclass=_Pybind11Type):
+    def __init__(self, *args: Never, **kwargs: Never) -> None: ...
     @property
     def parent(self) -> NDArray[np.int32]: ...
     @property
@@ -46,7 +50,7 @@ class TreeOfFloat32(Hierarchy):
     def means(self) -> NDArray[np.float64]: ...
     def stability(self, delta: float) -> NDArray[np.float64]: ...
 
-class MserOptions:
+class MserOptions(metaclass=_Pybind11Type):
     def __init__(
         self, delta: float, min_area: int, max_area: int, max_variation: float, min_diversity: float
     ) -> None: ...
@@ -59,13 +63,13 @@ class Regions(Hierarchy):
     @property
     def stability(self) -> NDArray[np.float64]: ...
 
-class PartIndex:
+class PartIndex(metaclass=_Pybind11Type):
     def __init__(self, match_distance: float, ratio: float, new_distance: float) -> None: ...
     def add(self, descriptors: NDArray[np.uint8], part_ids: NDArray[np.int64]) -> None: ...
     def match(self, descriptors: NDArray[np.uint8], threads: int) -> NDArray[np.int64]: ...
     def size(self) -> int: ...
 
-class CooccurrenceCounter:
+class CooccurrenceCounter(metaclass=_Pybind11Type):
     def __init__(self, reach: float, tolerance: float | None) -> None: ...
     def observe(
         self, part_ids: NDArray[np.int64], keypoints: NDArray[np.float32]

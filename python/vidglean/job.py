@@ -146,7 +146,12 @@ def _shown(
 
 
 def _learn_all(
-    clip: Video, frames: Iterable[Frame], found: Detections, method: Method, folder: Path, progress: Progress
+    clip: Video,
+    frames: Iterable[Frame],
+    found: Detections,
+    method: Method,
+    folder: Path,
+    progress: Progress,
 ) -> list[FoundObject]:
     make_folder(folder / MODELS)
     rows = found.by_id()

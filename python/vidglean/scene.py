@@ -72,12 +72,10 @@ class Scene(Sequence[Image]):
     def render(self, frame: int) -> tuple[Image, Ints]:
         """The frame, and the id of the vehicle at each of its pixels, or 0."""
         seconds = frame / self.fps
-        sway = np.column_stack(
-            [np.zeros((2, 2)), CAMERA_SWAY * np.sin([0.9 * seconds, 0.6 * seconds])]
-        )
-        image = cv2.warpAffine(
-            self._ground, sway + [[1, 0, -CAMERA_SWAY], [0, 1, -CAMERA_SWAY]], self.size
-        )  # noqa: RUF005
+        offset = CAMERA_SWAY * np.sin([0.9 * seconds, 0.6 * seconds])
+        sway = np.column_stack([np.zeros((2, 2)), offset])
+        view = np.column_stack([np.eye(2), offset - CAMERA_SWAY])
+        image = cv2.warpAffine(self._ground, view, self.size)
         ids = np.zeros(image.shape[:2], np.uint8)
         for id, vehicle in enumerate(self._vehicles, 1):
             pose = vehicle.pose(seconds) + sway
@@ -92,13 +90,13 @@ class Scene(Sequence[Image]):
 
     def truth(self) -> Detections:
         """The box around what shows of each vehicle."""
+        least_area = LEAST_VISIBLE * np.prod(VEHICLE_SIZE)
         sightings = []
         for frame in range(self._frames):
             ids = self.render(frame)[1]
             for id in range(1, len(self._vehicles) + 1):
-                if (mask := (ids == id).view(np.uint8)).sum() >= LEAST_VISIBLE * np.prod(
-                    VEHICLE_SIZE
-                ):
+                mask = (ids == id).view(np.uint8)
+                if mask.sum() >= least_area:
                     sightings.append(Sighting(frame, id, boxes.as_box(cv2.boundingRect(mask))))
         return Detections.from_sightings(sightings)
 
@@ -117,7 +115,7 @@ def _vehicle(rng: np.random.Generator, size: Size, number: int) -> Vehicle:
 
 
 def _clutter(
-    rng: np.random.Generator, size: Size, colour: Sequence[int], contrast: float, largest: float
+    rng: np.random.Generator, size: Size, colour: Sequence[float], contrast: float, largest: float
 ) -> Image:
     """Overlapping shapes of all sizes, which has the statistics of natural images."""
     image = np.full((size[1], size[0], 3), colour, np.uint8)

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 import pytest
-from scenes import blue, clip, hits, paste, red, shifted, texture
 
 import vidglean as vg
+from scenes import blue, clip, hits, paste, red, shifted, texture
 from vidglean.data.boxes import overlaps
 
 
@@ -32,7 +32,10 @@ def test_a_small_object_is_found_beside_a_large_one(pan):
 def scenery(frames, change):
     ground = texture(1, (400, 300))
     rng = np.random.default_rng(0)
-    return [cv2.add(change(ground, t), rng.integers(0, 6, (160, 240, 3), np.uint8)) for t in range(frames)]
+    return [
+        cv2.add(change(ground, t), rng.integers(0, 6, (160, 240, 3), np.uint8))
+        for t in range(frames)
+    ]
 
 
 def near_post(ground, t):
@@ -45,7 +48,9 @@ NOTHING_MOVES = {
     "sensor noise": lambda ground, t: ground[:160, :240],
     "pan": lambda ground, t: shifted(ground, -3.3 * t, -t, (240, 160)),
     "zoom": lambda ground, t: shifted(ground, -2.4 * t, -1.6 * t, (240, 160), 1 + t / 50),
-    "exposure": lambda ground, t: cv2.convertScaleAbs(ground[:160, :240], alpha=1 if t < 20 else 0.6),
+    "exposure": lambda ground, t: cv2.convertScaleAbs(
+        ground[:160, :240], alpha=1 if t < 20 else 0.6
+    ),
     "black": lambda ground, t: np.zeros((160, 240, 3), np.uint8),
     "cut": lambda ground, t: ground[:160, :240] if t < 20 else ground[-160:, -240:],
     "static": lambda ground, t: texture(t, (240, 160), grain=0.5),
@@ -75,7 +80,9 @@ def test_a_cut_starts_afresh():
 
 
 def test_an_object_that_stops_for_most_of_the_clip_is_kept():
-    images, (truth,) = clip((red(), lambda t: (10 + 3 * (min(t, 25) + max(t - 115, 0)), 60)), frames=140)
+    images, (truth,) = clip(
+        (red(), lambda t: (10 + 3 * (min(t, 25) + max(t - 115, 0)), 60)), frames=140
+    )
     found = vg.discover(images)
     assert set(found.id) == {follows(found, truth, 0.95)}
 
@@ -91,7 +98,10 @@ def test_a_shadow_is_no_part_of_its_object():
 @pytest.mark.parametrize("pan", [0, 1])
 def test_objects_that_cross_keep_their_ids(pan):
     images, truth = clip(
-        (red(), lambda t: (10 + 3 * t, 50)), (blue(), lambda t: (190 - 3 * t, 66)), frames=60, pan=pan
+        (red(), lambda t: (10 + 3 * t, 50)),
+        (blue(), lambda t: (190 - 3 * t, 66)),
+        frames=60,
+        pan=pan,
     )
     found = vg.discover(images)
     assert follows(found, truth[0], 0.8) != follows(found, truth[1], 0.8)
@@ -109,7 +119,10 @@ def test_objects_that_queue_stay_apart():
 
 def test_an_object_that_comes_back_gets_its_old_id():
     images, truth = clip(
-        (red((60, 50)), lambda t: (10 + 3 * t, 10) if t < 25 else (360 - 3 * t, 100) if t >= 65 else None),
+        (
+            red((60, 50)),
+            lambda t: (10 + 3 * t, 10) if t < 25 else (360 - 3 * t, 100) if t >= 65 else None,
+        ),
         (blue((60, 50)), lambda t: (3 * t - 90, 60) if 35 <= t < 60 else None),
         frames=90,
     )
@@ -119,7 +132,9 @@ def test_an_object_that_comes_back_gets_its_old_id():
 
 def test_one_id_lasts_across_windows():
     images, (truth,) = clip(
-        (red(), lambda t: (100 + 70 * np.cos(t / 25), 60 + 45 * np.sin(t / 25))), frames=260, pan=0.5
+        (red(), lambda t: (100 + 70 * np.cos(t / 25), 60 + 45 * np.sin(t / 25))),
+        frames=260,
+        pan=0.5,
     )
     found = vg.discover(images)
     assert set(found.id) == {follows(found, truth, 0.95)}

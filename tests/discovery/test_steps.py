@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from scenes import clip, red, texture
 
+from scenes import clip, red, texture
 from vidglean.data.detections import Sighting
 from vidglean.data.frames import Frame
 from vidglean.discovery.background import quantile
@@ -20,7 +20,10 @@ from vidglean.primitives.cooccurrence import PairCounts
 @pytest.mark.parametrize("share", [0.35, 0.5])
 def test_the_weighted_quantile_equals_sorting(share):
     rng = np.random.default_rng(0)
-    images, votes = rng.integers(0, 256, (21, 5, 7), np.uint8), rng.integers(1, 11, (21, 5, 7), np.uint8)
+    images, votes = (
+        rng.integers(0, 256, (21, 5, 7), np.uint8),
+        rng.integers(1, 11, (21, 5, 7), np.uint8),
+    )
     found = quantile(list(images), share, list(votes))
     for y, x in np.ndindex(5, 7):
         ballots = np.sort(images[:, y, x].repeat(votes[:, y, x]))
@@ -30,13 +33,19 @@ def test_the_weighted_quantile_equals_sorting(share):
 def test_net_speeds_equal_those_looked_up_by_id():
     images, _ = clip((red(), lambda t: (10 + 6 * t, 60)), frames=12, pan=3)
     follower = PointFollower()
-    points = [follower.follow(m) for m in measure_motion(Frame(*each) for each in enumerate(images))]
+    points = [
+        follower.follow(m) for m in measure_motion(Frame(*each) for each in enumerate(images))
+    ]
     for place in (0, 6, 11):
         speeds, frames = net_speeds(points, place, 4)
-        near = [dict(zip(p.ids, p.drift, strict=True)) for p in points[max(place - 4, 0) : place + 5]]
+        near = [
+            dict(zip(p.ids, p.drift, strict=True)) for p in points[max(place - 4, 0) : place + 5]
+        ]
         courses = [[each[id] for each in near if id in each] for id in points[place].ids]
         assert frames.tolist() == [len(course) - 1 for course in courses]
-        assert speeds == pytest.approx([abs(c[-1] - c[0]) / max(len(c) - 1, 1) for c in courses], abs=1e-5)
+        assert speeds == pytest.approx(
+            [abs(c[-1] - c[0]) / max(len(c) - 1, 1) for c in courses], abs=1e-5
+        )
 
 
 def test_pieces_are_filled_and_specks_dropped():

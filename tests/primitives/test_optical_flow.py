@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from scenes import paste, red, shifted, texture
 
+from scenes import paste, red, shifted, texture
 from vidglean.primitives.optical_flow import optical_flow
 
 

@@ -1,4 +1,4 @@
-"""The component tree by its definition: flood fill at every threshold. Regions are sets of pixels."""
+"""The component tree by its definition: flood fill at every threshold."""
 
 import itertools
 

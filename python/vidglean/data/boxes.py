@@ -41,7 +41,8 @@ def checked_box(values: ArrayLike, size: Size) -> Box:
 
 def centres(boxes: ArrayLike) -> Floats:
     xywh = np.asarray(boxes, float)
-    return xywh[..., :2] + xywh[..., 2:] / 2
+    middles: Floats = xywh[..., :2] + xywh[..., 2:] / 2
+    return middles
 
 
 def around(centre: ArrayLike, extent: ArrayLike) -> Floats:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vidglean.arrays import Image
+from vidglean.arrays import Array, Floats, Image
 from vidglean.data import boxes
 from vidglean.data.boxes import Size
 from vidglean.errors import InputError
@@ -58,10 +58,18 @@ def shrunk_size(size: Size, factor: float) -> Size:
     return max(round(size[0] * factor), 1), max(round(size[1] * factor), 1)
 
 
+def sample(plane: Array, places: Floats) -> Array:
+    """The plane at (h, w, 2) places, between its pixels too."""
+    values: Array = cv2.remap(
+        plane, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+    )  # type: ignore[call-overload]
+    return values
+
+
 def crop(image: Image, box: ArrayLike, size: Size) -> Image:
     """The box, to a fraction of a pixel, resampled to `size`. Outside, the border repeats."""
     x, y, w, h = boxes.as_box(box)
-    # Up to four samples a side for each pixel tame aliasing, at a cost that the box does not change.
+    # Up to four samples a side for each pixel tame aliasing, at the same cost for any box.
     across, down = (
         1 if step < 1.5 else 2 if step < 4 else 4 for step in (w / size[0], h / size[1])
     )

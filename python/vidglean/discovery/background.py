@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vidglean.arrays import Array, Bools, Floats, Image
+from vidglean.arrays import Array, Bools, Image
 from vidglean.data.boxes import size_of
 from vidglean.data.frames import resize
 from vidglean.discovery.pictures import COARSE, detail
@@ -125,7 +125,7 @@ def _hulls(mask: Image) -> Image:
     return hulls
 
 
-def _corners(grey: Image) -> Floats:
+def _corners(grey: Image) -> Array:
     return cv2.cornerMinEigenVal(grey, 5)
 
 

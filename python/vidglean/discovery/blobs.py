@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vidglean.arrays import Floats, Image, Ints
+from vidglean.data.boxes import size_of
 from vidglean.discovery.dependence import DependenceModel
 from vidglean.discovery.foreground import Foreground
 from vidglean.discovery.grouping import NO_GROUP, Grouping, Groups
 from vidglean.discovery.pictures import Picture, at_pixels
 from vidglean.discovery.pieces import painted
-from vidglean.data.boxes import size_of
 from vidglean.primitives.cooccurrence import CooccurrenceCounter
 from vidglean.streams import windows
 
@@ -22,7 +22,7 @@ PART_SCALE = 2
 GROUPING = Grouping(DependenceModel(min_trials=3), min_connection=None)
 """Followed points live for a few frames, and a large object is many more than 8 hops across."""
 LEAST_MOVING = 0.3
-"""Of a blob's parts, beyond the first few. With less, it is scenery that an object has uncovered."""
+"""Of a blob's parts, beyond the first few. With less, it is scenery that was uncovered."""
 FIRST_FEW = 4
 
 

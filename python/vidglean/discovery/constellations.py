@@ -30,14 +30,18 @@ def find_constellations(frames: Iterable[Frame]) -> Iterator[Sighting]:
     first_id = 1
     for _, sequence in itertools.groupby(enumerate(frames), lambda item: item[0] // MAX_SAMPLES):
         source = SiftParts()
-        seen = [(number, boxes.size_of(image), source.observe(image)) for _, (number, image) in sequence]
+        seen = [
+            (number, boxes.size_of(image), source.observe(image)) for _, (number, image) in sequence
+        ]
         groups = Grouping()(source.counter.pairs())
         for number, size, parts in seen:
             yield from _locate(number, size, parts, groups, first_id)
         first_id += len(np.unique(groups.group))
 
 
-def _locate(frame: int, size: Size, parts: Parts, groups: Groups, first_id: int) -> Iterator[Sighting]:
+def _locate(
+    frame: int, size: Size, parts: Parts, groups: Groups, first_id: int
+) -> Iterator[Sighting]:
     """The box around each group's visible parts, scored by the share of them that is visible."""
     group_of = groups.of(parts.ids)
     members = np.bincount(groups.group)

@@ -9,8 +9,9 @@ import numpy as np
 
 from vidglean.arrays import Floats
 from vidglean.data.boxes import size_of
+from vidglean.data.frames import sample
 from vidglean.discovery.motion import Motion, Step
-from vidglean.discovery.pictures import as_complex, sample, pixel_grid
+from vidglean.discovery.pictures import as_complex, pixel_grid
 
 LEAST_UNIT = 0.3
 """Pixels a frame: the unit of motion, unless twice the frame's mean is more."""
@@ -36,7 +37,7 @@ class Evidence(NamedTuple):
 
     def mixed(self, other: "Evidence", share: float) -> "Evidence":
         planes = zip(self, other, strict=True)
-        return Evidence(*(cv2.addWeighted(a, 1 - share, b, share, 0) for a, b in planes))
+        return Evidence._make((cv2.addWeighted(a, 1 - share, b, share, 0) for a, b in planes))
 
 
 def frame_evidence(motion: Motion) -> Evidence:
@@ -44,9 +45,9 @@ def frame_evidence(motion: Motion) -> Evidence:
     steps = [step for step in (motion.backward, motion.forward) if step is not None]
     if not steps:
         return Evidence(*np.zeros((2, *motion.picture.coarse.shape), np.float32))
-    speed = functools.reduce(cv2.min, (np.abs(as_complex(step.own)) for step in steps))
+    speed = functools.reduce(np.minimum, (np.abs(as_complex(step.own)) for step in steps))
     unit = max(LEAST_UNIT, 2 * cv2.mean(speed)[0])
-    gain = functools.reduce(cv2.min, (_gain(motion, step) for step in steps))
+    gain = functools.reduce(np.minimum, (_gain(motion, step) for step in steps))
     return Evidence(np.minimum(speed * np.float32(1 / unit), MOST_MOTION), gain)
 
 
@@ -69,7 +70,9 @@ def _gain(motion: Motion, step: Step) -> Floats:
     by_flow = sample(there, pixel_grid(size) + cv2.resize(step.flow, size))
     # Fine detail tells the two apart best, so the errors are shrunk and not the pictures.
     camera_error, flow_error = (
-        cv2.resize(cv2.blur(cv2.absdiff(here, warped), (3, 3)), size_of(step.flow)).astype(np.float32)
+        cv2.resize(cv2.blur(cv2.absdiff(here, warped), (3, 3)), size_of(step.flow)).astype(
+            np.float32
+        )
         for warped in (by_camera, by_flow)
     )
     gain: Floats = (camera_error - flow_error) / (camera_error + flow_error + NOISE)

@@ -34,7 +34,9 @@ class Points(NamedTuple):
     """The places in the frame before of the first points. The rest are new."""
 
 
-NO_POINTS = Points(np.empty(0, int), np.empty((0, 2), np.float32), np.empty(0, np.complex64), np.empty(0, int))
+NO_POINTS = Points(
+    np.empty(0, int), np.empty((0, 2), np.float32), np.empty(0, np.complex64), np.empty(0, int)
+)
 
 
 class PointFollower:
@@ -73,9 +75,10 @@ def net_speeds(points: Sequence[Points], place: int, span: int) -> tuple[Floats,
     first, last = points[place].drift.copy(), points[place].drift.copy()
     frames = np.zeros(len(first), int)
     # Old points come first and keep their order, so each step keeps a prefix of those followed.
-    followed = np.arange(len(first))
+    followed: Ints = np.arange(len(first))
     for at in range(place, max(place - span, 0), -1):
-        followed = points[at].earlier[followed[: np.searchsorted(followed, len(points[at].earlier))]]
+        earlier = points[at].earlier
+        followed = earlier[followed[: np.searchsorted(followed, len(earlier))]]
         first[: len(followed)] = points[at - 1].drift[followed]
         frames[: len(followed)] += 1
     followed = np.arange(len(first))
@@ -91,7 +94,11 @@ def corner_strength(grey: Image, cell: int) -> Floats:
     width, height = (side // cell for side in size_of(grey))
     dx, dy = cv2.spatialGradient(grey[: cell * height, : cell * width])
     xx, xy, yy = (
-        cv2.resize(cv2.multiply(a, b, scale=1 / 64, dtype=cv2.CV_32F), (width, height), interpolation=cv2.INTER_AREA)
+        cv2.resize(
+            cv2.multiply(a, b, scale=1 / 64, dtype=cv2.CV_32F),
+            (width, height),
+            interpolation=cv2.INTER_AREA,
+        )
         for a, b in ((dx, dx), (dx, dy), (dy, dy))
     )
     strength: Floats = np.sqrt(np.abs((xx + yy) / 2 - cv2.magnitude((xx - yy) / 2, xy)))
@@ -103,7 +110,9 @@ def _survives(xy: Floats, flow: Floats, backward: Step) -> Bools:
     width, height = size_of(backward.neighbour.grey)
     x, y = xy.T
     inside: Bools = (x >= 1) & (y >= 1) & (x <= width - 2) & (y <= height - 2)
-    return inside & (round_trip**2 < ROUND_TRIP_LIMIT + SHARE_OF_FLOW * np.abs(as_complex(flow)) ** 2)
+    limit = ROUND_TRIP_LIMIT + SHARE_OF_FLOW * np.abs(as_complex(flow)) ** 2
+    consistent: Bools = round_trip**2 < limit
+    return inside & consistent
 
 
 def _free_corners(grey: Image, taken: Floats) -> Floats:

@@ -63,7 +63,9 @@ class _Register:
         if shot != self._shot:
             self.memory, self._shot = Memory(), shot
 
-    def admit(self, track: Track, courses: dict[Track, Course], pictures: list[Picture], now: int) -> None:
+    def admit(
+        self, track: Track, courses: dict[Track, Course], pictures: list[Picture], now: int
+    ) -> None:
         """Give a track that lasts a new id, or that of the object that it is the return of."""
         course = courses[track]
         places = [place for place, blob in course.items() if blob.support >= LEAST_SUPPORT]

@@ -22,7 +22,9 @@ COLOUR_SCALE = 8
 """Grey levels of difference in colour, for each of which affinity falls e times."""
 
 
-def link(frames: Iterable[tuple[Picture, list[Blob]]]) -> Iterator[tuple[Picture, dict[Track, Blob]]]:
+def link(
+    frames: Iterable[tuple[Picture, list[Blob]]],
+) -> Iterator[tuple[Picture, dict[Track, Blob]]]:
     tracks: list[Track] = []
     shot = 0
     for picture, blobs in frames:

@@ -9,8 +9,15 @@ import numpy as np
 
 from vidglean.arrays import Array, Floats, Image
 from vidglean.data.boxes import size_of
-from vidglean.data.frames import Frame
-from vidglean.discovery.pictures import COARSE, Picture, as_complex, detail, pixel_grid, sample, shrink
+from vidglean.data.frames import Frame, sample
+from vidglean.discovery.pictures import (
+    COARSE,
+    Picture,
+    as_complex,
+    detail,
+    pixel_grid,
+    shrink,
+)
 from vidglean.primitives.optical_flow import optical_flow
 
 CAMERA_GRID = 10
@@ -89,5 +96,7 @@ def _fit_camera(here: Floats, there: Floats) -> Array:
     """The homography that most of the frame follows."""
     sparse = (slice(CAMERA_GRID // COARSE // 2, None, CAMERA_GRID // COARSE),) * 2
     pairs = here[sparse].reshape(-1, 2), there[sparse].reshape(-1, 2)
-    camera, _ = cv2.findHomography(*pairs, cv2.RANSAC, CAMERA_TOLERANCE / COARSE, maxIters=CAMERA_TRIALS)
+    camera, _ = cv2.findHomography(
+        *pairs, cv2.RANSAC, CAMERA_TOLERANCE / COARSE, maxIters=CAMERA_TRIALS
+    )
     return np.eye(3) if camera is None else camera

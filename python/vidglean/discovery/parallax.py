@@ -5,7 +5,6 @@ way as the scenery behind it, and it is anchored: it runs out of the frame, or s
 that moves as its foot does.
 """
 
-import cv2
 import numpy as np
 
 from vidglean.arrays import Array, Bools
@@ -67,4 +66,6 @@ def _stands_on_ground(own: Array, inside: Bools) -> bool:
 def _typical(vectors: Array) -> complex:
     """The median of each component, from a sample."""
     few = vectors.ravel()[:: vectors.size // 256 + 1]
-    return complex(*(np.sort(part)[len(few) // 2] for part in (few.real, few.imag))) if len(few) else 0
+    return (
+        complex(*(np.sort(part)[len(few) // 2] for part in (few.real, few.imag))) if len(few) else 0
+    )

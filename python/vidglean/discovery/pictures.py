@@ -8,7 +8,7 @@ import numpy as np
 
 from vidglean.arrays import Array, Floats, Image, Ints
 from vidglean.data.boxes import Size, size_of
-from vidglean.data.frames import Frame, resize, shrunk_size
+from vidglean.data.frames import Frame, resize, sample, shrunk_size
 
 WORKING_PIXELS = 430 * 242
 """Frames are shrunk to this area. Lengths in discovery are in these working pixels."""
@@ -36,12 +36,6 @@ def shrink(frame: Frame, shot: int) -> Picture:
     image = resize(frame.image, (COARSE * width, COARSE * height))
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     return Picture(frame.number, size, image, grey, resize(grey, (width, height)), shot)
-
-
-def sample(plane: Array, places: Floats) -> Array:
-    """The plane at (h, w, 2) places, between its pixels too."""
-    values: Array = cv2.remap(plane, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-    return values
 
 
 def at_points(coarse_plane: Array, xy: Floats) -> Array:

@@ -31,7 +31,9 @@ def pieces_of(mask: Image) -> list[Piece]:
     for outline in cv2.findContours(on, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, w, h = cv2.boundingRect(outline)
         if w * h >= LEAST_AREA:
-            inside = cv2.drawContours(np.zeros((h, w), np.uint8), [outline], 0, 1, cv2.FILLED, offset=(-x, -y))
+            inside = cv2.drawContours(
+                np.zeros((h, w), np.uint8), [outline], 0, 1, cv2.FILLED, offset=(-x, -y)
+            )
             if cv2.countNonZero(inside) >= LEAST_AREA:
                 pieces.append(Piece(slice(y, y + h), slice(x, x + w), inside.astype(bool)))
     return _without_fragments(sorted(pieces, key=lambda piece: -piece.inside.size)[:MOST_PIECES])
@@ -42,8 +44,11 @@ def _without_fragments(pieces: list[Piece]) -> list[Piece]:
     wholes: list[Piece] = []
     for piece in pieces:
         for whole in wholes:
-            top, left = piece.rows.start - whole.rows.start, piece.columns.start - whole.columns.start
-            if min(top, left, whole.rows.stop - piece.rows.stop, whole.columns.stop - piece.columns.stop) >= 0:
+            top = piece.rows.start - whole.rows.start
+            left = piece.columns.start - whole.columns.start
+            bottom = whole.rows.stop - piece.rows.stop
+            right = whole.columns.stop - piece.columns.stop
+            if min(top, left, bottom, right) >= 0:
                 height, width = piece.inside.shape
                 whole.inside[top : top + height, left : left + width] |= piece.inside
                 break

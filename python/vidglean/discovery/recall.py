@@ -8,8 +8,9 @@ import numpy as np
 from vidglean.arrays import Array
 from vidglean.data import boxes
 from vidglean.data.frames import resize, shrunk_size
-from vidglean.discovery.pictures import Picture
+from vidglean.data.masks import INSIDE
 from vidglean.discovery.blobs import Blob
+from vidglean.discovery.pictures import Picture
 from vidglean.discovery.sift_parts import sift
 from vidglean.primitives.part_index import PartIndex
 
@@ -29,11 +30,11 @@ def describe(picture: Picture, blob: Blob) -> Array:
     size = shrunk_size(boxes.size_of(patch), SIDE / np.sqrt(patch.size))
     keypoints, descriptors = sift(resize(patch, size))
     x, y = keypoints[:, :2].astype(int).T
-    return descriptors[resize(blob.mask, size)[y, x] >= 128]
+    return descriptors[resize(blob.mask, size)[y, x] >= INSIDE]
 
 
 class Memory:
-    """Each object is one part of a `PartIndex`, so a match must stand out from all other objects."""
+    """Each object is one part of a `PartIndex`, so a match must stand out from the others."""
 
     def __init__(self) -> None:
         self._index = PartIndex(MOST_DISTANCE)

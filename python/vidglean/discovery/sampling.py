@@ -27,7 +27,9 @@ def sampled(search: Search, frames: Iterable[Frame], stride: int) -> Iterator[Si
 
     groups = itertools.groupby(search(samples()), lambda sighting: sighting.frame)
     found = ((number, {each.id: each for each in group}) for number, group in groups)
-    for (number, here), (next_number, there) in itertools.pairwise(itertools.chain(found, [(-1, {})])):
+    for (number, here), (next_number, there) in itertools.pairwise(
+        itertools.chain(found, [(-1, {})])
+    ):
         while stretches[0][0] < number:
             stretches.popleft()
         skipped = stretches.popleft()[1:]

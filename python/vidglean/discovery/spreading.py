@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vidglean.arrays import Floats, Image
+from vidglean.arrays import Array, Floats, Image
 from vidglean.data.boxes import size_of
 from vidglean.data.colours import BINS, colour_bins
 from vidglean.data.frames import resize
@@ -47,9 +47,11 @@ def _seeds(evidence: Evidence, moving: Floats, still: Floats) -> Floats:
     return seeds
 
 
-def _colour_share(image: Image, share: Floats) -> Floats:
+def _colour_share(image: Image, share: Floats) -> Array:
     """How much of each pixel's colour is foreground. It stops leaks into plain ground."""
     bins = colour_bins(image)
-    inside, everywhere = (np.bincount(some.ravel(), minlength=BINS) for some in (bins[share > MAJORITY], bins))
+    inside, everywhere = (
+        np.bincount(some.ravel(), minlength=BINS) for some in (bins[share > MAJORITY], bins)
+    )
     shares = ((inside + 0.5) / (everywhere + 1)).astype(np.float32)
     return cv2.blur(shares.take(bins), (3, 3))

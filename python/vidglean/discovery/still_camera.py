@@ -83,7 +83,9 @@ def _subtracted(scene: Foreground, background: Background) -> Foreground:
         return scene
     pieces = pieces_of(mask)
     inside = painted(pieces, picture)[at_pixels(scene.xy)] > 0
-    return scene._replace(pieces=pieces, moving=inside & (scene.moving | (scene.travel >= LEAST_TRAVEL)))
+    return scene._replace(
+        pieces=pieces, moving=inside & (scene.moving | (scene.travel >= LEAST_TRAVEL))
+    )
 
 
 def _spaced(items: Sequence[T]) -> list[T]:

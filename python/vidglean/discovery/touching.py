@@ -26,7 +26,9 @@ def claims(blobs: list[Blob], tracks: list[Track]) -> list[list[Track]]:
     tracks = [
         track
         for track in tracks
-        if track.established and track.unseen <= LONGEST_GAP and track.frames_in_crowd < LONGEST_TOUCH
+        if track.established
+        and track.unseen <= LONGEST_GAP
+        and track.frames_in_crowd < LONGEST_TOUCH
     ]
     expected, found = [track.expected_box() for track in tracks], [blob.box for blob in blobs]
     inside = boxes.shared_areas(expected, found) > LEAST_INSIDE * boxes.areas(expected)[:, None]
@@ -77,4 +79,8 @@ def _place(blob: Blob, tracks: list[Track], extents: Floats) -> Floats:
 
 def _centre(track: Track, blob: Blob) -> Floats:
     step = track.step_to(blob)
-    return boxes.centres(track.expected_box()) if step is None else boxes.centres(track.blob.box) + step
+    return (
+        boxes.centres(track.expected_box())
+        if step is None
+        else boxes.centres(track.blob.box) + step
+    )

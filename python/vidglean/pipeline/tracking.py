@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -61,8 +62,7 @@ def track(
 
 def _keys(clip: Video, box: ArrayLike | Detections, at: int | None) -> Detections:
     if not isinstance(box, Detections):
-        several = isinstance(box, Sequence | np.ndarray) and len(box) and np.ndim(box[0]) == 1
-        given = [checked_box(each, clip.size) for each in (box if several else [box])]
+        given = [checked_box(each, clip.size) for each in _listed(box)]
         keys = Detections(
             [clip.start if at is None else at] * len(given), range(1, len(given) + 1), given
         )
@@ -81,3 +81,10 @@ def _keys(clip: Video, box: ArrayLike | Detections, at: int | None) -> Detection
             f"there is a box on frame {skipped[0]}, which start, stop and step leave out"
         )
     return keys
+
+
+def _listed(box: ArrayLike) -> list[Any]:
+    """One box or several, as a list of them."""
+    if isinstance(box, Sequence | np.ndarray) and len(box) and np.ndim(box[0]) == 1:
+        return list(box)
+    return [box]

@@ -50,7 +50,7 @@ class CorrelationFilter:
         return np.fft.fftshift(self._whole.inverse((spectrum * self._filter.conj()).sum(0)))
 
     def likeness(self, spectrum: Array, shift: Floats) -> float:
-        """The correlation, up to 1, of the usual object with what is `shift` cells from the middle."""
+        """The correlation, up to 1, of the usual object with what is `shift` cells away."""
         usual, now = (self._inner.inverse(s) for s in (self._mean, self._centred(spectrum, shift)))
         usual, now = (planes - planes.mean((1, 2), keepdims=True) for planes in (usual, now))
         return float(np.vdot(usual, now) / (np.linalg.norm(usual) * np.linalg.norm(now) + 1e-9))

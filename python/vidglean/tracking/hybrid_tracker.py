@@ -1,4 +1,4 @@
-"""The default tracker: a correlation filter, led by the paper's region where that can be trusted."""
+"""The default tracker: a correlation filter, led by the paper's region where that is trusted."""
 
 from typing import NamedTuple
 
@@ -76,12 +76,11 @@ class HybridTracker:
         look = self._look(image, self._box + np.r_[MOMENTUM * self._velocity, 0, 0])
         if look.response < LEARN_FROM * self._usual:
             look = self._look_everywhere(image) or look
-        confidence = self.conf = look.response / self._usual
+        confidence = look.response / self._usual
         box = look.start + np.r_[look.shift * self._window.cell(look.start), 0, 0]
 
         region = best_region(look.likelihood, self._window.around(look.start), box)
         self._trust += TRUST_RATE * (region.quality - self._trust)
-        self.dbg = self._trust, region.box
         wanted_trust = TRUST_FROM if confidence >= LEARN_FROM else RESCUE_FROM
         trusted = self._trust > wanted_trust and region.quality > LEAST_QUALITY
         self._lost = not trusted and confidence < (FOUND_FROM if self._lost else LOST_BELOW)
@@ -117,28 +116,23 @@ class HybridTracker:
         """The best place in the whole frame, if that is surely the object."""
         weights, size = self._filter.weights, boxes.size_of(image)
         cells = np.array(weights.shape[:0:-1])
-        width, height = CELL_SIZE * np.maximum(size / self._window.cell(self._box), cells).astype(
-            int
-        )
+        grid = np.maximum(size / self._window.cell(self._box), cells).astype(int)
+        width, height = CELL_SIZE * grid
         response = correlate(channels(resize(image, (width, height))), weights)
         y, x = divmod(int(response.argmax()), response.shape[1])
         centre = (cells / 2 + (x, y)) * CELL_SIZE * size / (width, height)
         look = self._look(image, boxes.around(centre, self._box[2:]))
-        sure = look.response > JUMP_FROM * self._usual
-        return (
-            look
-            if sure and self._filter.likeness(look.spectrum, look.shift) > JUMP_LIKENESS
-            else None
-        )
+        strong = look.response > JUMP_FROM * self._usual
+        alike = strong and self._filter.likeness(look.spectrum, look.shift) > JUMP_LIKENESS
+        return look if alike else None
 
     def _mask(self, region: Region) -> Image | None:
         reliable = self._trust > RESCUE_FROM and region.quality > LEAST_QUALITY
         return reframed(region.mask, region.box, self._box) if reliable else None
 
     def _learn(self, image: Image, look: Look) -> None:
-        shift = (boxes.centres(self._box) - boxes.centres(look.start)) / self._window.cell(
-            look.start
-        )
+        moved = boxes.centres(self._box) - boxes.centres(look.start)
+        shift = moved / self._window.cell(look.start)
         self._filter.learn(look.spectrum, shift)
         self._colours.learn(look.bins, shift)
         self._sizes.learn(image, self._box)

@@ -18,7 +18,7 @@ REGION_OF_INTEREST = 2.5
 
 
 class ColourOrder:
-    """Orders colours by their Mahalanobis distance from those of the object, which comes out dark."""
+    """Orders colours by their Mahalanobis distance from the object's, which comes out dark."""
 
     def __init__(self, patch: Image) -> None:
         colours = patch.reshape(-1, 3).astype(float)
@@ -72,7 +72,7 @@ def _features(regions: Candidates) -> Floats:
 
 
 def _weights(features: Floats) -> Floats:
-    """Each feature is measured against the region itself, so no weight depends on the resolution."""
+    """Each feature is measured against the region itself, so no weight depends on resolution."""
     _, area, _, _, width, height, _ = features
     side = np.sqrt(width * height)
-    return 1 / np.array([2 * LEVELS_PER_SIGMA, area, side, side, width, height, 10])
+    return np.reciprocal([2 * LEVELS_PER_SIGMA, area, side, side, width, height, 10])

@@ -17,7 +17,9 @@ class Candidates:
 
     @property
     def box(self) -> Floats:
-        return self.tree.box * np.tile(self._zoom, 2) + np.r_[self._origin, 0, 0]
+        zoom, origin = np.tile(self._zoom, 2), np.append(self._origin, [0, 0])
+        in_frame: Floats = self.tree.box * zoom + origin
+        return in_frame
 
     @property
     def area(self) -> Floats:

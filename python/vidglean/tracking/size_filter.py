@@ -1,11 +1,10 @@
-"""Finds the object's size and aspect: a one-dimensional filter for each (Danelljan et al., 2014)."""
+"""Finds the object's size and aspect, with a 1-D filter for each (Danelljan et al., 2014)."""
 
-import cv2
 import numpy as np
 
 from vidglean.arrays import Array, Floats, Image
 from vidglean.data import boxes
-from vidglean.data.frames import crop
+from vidglean.data.frames import crop, sample
 from vidglean.primitives.channels import CELL_SIZE, CHANNEL_COUNT, channels
 from vidglean.tracking.dft import refined_peak
 from vidglean.tracking.search_window import SearchWindow
@@ -69,14 +68,12 @@ class SizeFilter:
     def _spectrum(self, image: Image, box: Floats) -> Array:
         """(axis, feature, frequency)"""
         wide = crop(image, boxes.around(boxes.centres(box), box[2:] * self._reach), self._crop_size)
-        tall = cv2.remap(
-            wide, self._places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-        )  # type: ignore[call-overload]
+        tall = sample(wide, self._places)
         planes = channels(tall).reshape(CHANNEL_COUNT, len(AXES), SAMPLES, -1)
         samples = planes.transpose(1, 0, 3, 2).reshape(len(AXES), -1, SAMPLES)
         return (samples @ self._transform).view(np.complex64)
 
 
 def _product(a: Array, b: Array) -> Array:
-    product: Array = np.vecdot(b, a, axis=1)
+    product: Array = np.vecdot(b.mT, a.mT)
     return product
