@@ -57,6 +57,23 @@ def test_it_does_not_learn_what_hides_the_object():
     assert found.score[found.frame == 19] < found.score[found.frame == 5]
 
 
+@pytest.mark.parametrize("scale", [0.65, 1.5])
+def test_it_finds_the_object_again_at_another_size(scale):
+    def path(t):
+        return (30 + t, 60) if t < 20 else None if t < 30 else (150, 20, scale)
+
+    frames, (truth,) = clip((texture(101, (40, 40), grain=3), path), frames=45)
+    found = vg.track(frames, truth[0])
+    assert set(found.frame) == hits(found, truth).keys() >= set(range(36, 45))
+
+
+def test_it_finds_an_object_again_that_slid_out_of_the_frame():
+    frames, (truth,) = clip((red(), lambda t: (4 * abs(t - 30) - 70, 60)), frames=60)
+    found = vg.track(frames, truth[0])
+    assert not set(found.frame) & set(range(24, 37))
+    assert hits(found, truth).keys() >= set(range(51, 60))
+
+
 def test_masks_follow_an_object_that_has_its_own_colour():
     frames, _ = clip(frames=15)
     discs = [np.zeros(frames[0].shape[:2], np.uint8) for _ in frames]
@@ -128,11 +145,11 @@ def test_memory_does_not_grow_with_time():
     tracker.init(frames[0], truth[0])
     tracemalloc.start()
     held = []
-    for _ in range(6):
+    for _ in range(9):
         assert all(tracker.update(frame)[0] for frame in frames)
         held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    assert held[-1] < 1.2 * held[1]
+    assert held[-1] < 1.1 * held[3]
 
 
 @pytest.mark.parametrize("grey", [False, True])

@@ -39,6 +39,10 @@ def checked_box(values: ArrayLike, size: Size) -> Box:
     return box
 
 
+def moved(box: Floats, shift: Floats) -> Floats:
+    return np.concatenate([box[:2] + shift, box[2:]])
+
+
 def centres(boxes: ArrayLike) -> Floats:
     xywh = np.asarray(boxes, float)
     middles: Floats = xywh[..., :2] + xywh[..., 2:] / 2

@@ -60,7 +60,7 @@ def share_out(blob: Blob, tracks: list[Track]) -> dict[Track, Blob]:
     shares = {}
     for index, (track, box) in enumerate(zip(tracks, placed, strict=True)):
         own = owners == index
-        window = boxes.pixel_window(box - np.r_[blob.box[:2], 0, 0], boxes.size_of(blob.mask))
+        window = boxes.pixel_window(boxes.moved(box, -blob.box[:2]), boxes.size_of(blob.mask))
         support = blob.support * int(own.sum()) // max(len(own), 1)
         shares[track] = Blob(box, blob.mask[window], blob.parts[own], blob.xy[own], support)
     return shares

@@ -42,9 +42,7 @@ class Track:
         return self._frames_alone >= ESTABLISHED
 
     def expected_box(self) -> Floats:
-        return np.concatenate(
-            [self.blob.box[:2] + self._velocity * (self.unseen + 1), self.blob.box[2:]]
-        )
+        return boxes.moved(self.blob.box, self._velocity * (self.unseen + 1))
 
     def step_to(self, blob: Blob) -> Floats | None:
         """How far its parts have moved, if some of them are in `blob`."""

@@ -34,6 +34,10 @@ class ColourModel:
         likelihood: Floats = (inside / (inside + outside)).take(bins)
         return likelihood
 
+    def resemblance(self, bins: Ints, shift: Floats) -> float:
+        """Up to 1, of the object's colours and those `shift` cells from the window's middle."""
+        return float(np.sqrt(self._histograms[0] * self._measure(bins, shift)[0]).sum())
+
     def learn(self, bins: Ints, shift: Floats) -> None:
         """Learn from a window in which the object is `shift` cells from the middle."""
         self._histograms += RATE * (self._measure(bins, shift) - self._histograms)
