@@ -89,8 +89,8 @@ def jobs(video: Path, folder: Path, length: int) -> dict[str, tuple[Work, str, W
         ),
         "help": (
             lambda: python("-m", "vidglean", "--help"),
-            "importing typer",
-            lambda: python("-c", "import typer"),
+            "importing click",
+            lambda: python("-c", "import click"),
         ),
     }
 

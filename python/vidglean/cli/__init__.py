@@ -4,33 +4,26 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
-from typer import Option
+import click
 
 import vidglean as vg
 from vidglean.cli import dataset, jobs, models, stages
 from vidglean.errors import InputError, message_of
 
-app = typer.Typer(
-    add_completion=False,
+COMMANDS = *jobs.COMMANDS, *stages.COMMANDS, *models.COMMANDS, *dataset.COMMANDS
+
+
+@click.group(
+    "vidglean",
+    commands=COMMANDS,
+    invoke_without_command=True,
     no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (*jobs.COMMANDS, *stages.COMMANDS, *models.COMMANDS, *dataset.COMMANDS):
-    app.command()(command)
-
-
-@app.callback(invoke_without_command=True)
-def about(
-    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
-    cmake_dir: Annotated[
-        bool, Option("--cmake-dir", help="Print the folder for CMake's find_package(vidglean).")
-    ] = False,
-) -> None:
+@click.option("--version", is_flag=True, help="Print the version.")
+@click.option("--cmake-dir", is_flag=True, help="Print the folder for CMake's find_package.")
+def app(version: bool, cmake_dir: bool) -> None:
     """Turn unlabelled video into labelled objects and a working detector."""
     if version:
         print(f"vidglean {vg.__version__} ({vg.instruction_set()})")

@@ -2,106 +2,81 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+from click import Choice, argument, command, option
 
 import vidglean as vg
 from vidglean.cli import display, options, results
 from vidglean.cli.display import progress_bar
-from vidglean.cli.options import FormatChoice, SplitChoice
 from vidglean.errors import InputError
 
 
-def review(
-    video: options.Video,
-    output: Annotated[Path, Option("-o", "--output", metavar="HTML", help="Where the page goes.")],
-    boxes: Annotated[Path | None, Option(metavar="CSV", help="The boxes to check.")] = None,
-    start: options.Start = 0,
-    stop: options.Stop = None,
-    step: options.Step = 1,
-) -> None:
+@command(epilog=options.VIDEO_HELP)
+@options.video
+@options.output("HTML", "Where the page goes.")
+@options.path("--boxes", "CSV", "The boxes to check.")
+@options.frames
+def review(video: Path, output: Path, boxes: Path | None, **frames: Any) -> None:
     """Write a page in which to correct boxes, or to draw the first."""
-    vg.review(vg.Video(video, start, stop, step), boxes, output, progress=progress_bar)
+    vg.review(vg.Video(video, **frames), boxes, output, progress=progress_bar)
     print(f"Open {output} in a browser")
 
 
+@command()
+@options.videos
+@option("--format", type=options.FORMATS, required=True, help="mot and cvat are not split.")
+@options.folder
+@options.path("--boxes", "CSV", "Once for each VIDEO, in order.", multiple=True)
+@options.path("--masks", "DIR", "Polygons for coco and yolo. Once for each VIDEO.", multiple=True)
+@option("--no-masks", is_flag=True, help="From a run's folder, take the boxes alone.")
+@option("--val", type=float, metavar="SHARE", help="The share for validation.  [default: 0.2]")
+@option(
+    "--split",
+    type=Choice(["auto", "video", "time"]),
+    default="auto",
+    help="Hold out whole videos, or blocks of time.",
+)
+@option("--gap", type=float, metavar="SECONDS", help="Left out round each block of time.")
+@option("--thin", default=0.0, metavar="CHANGE", help="Skip frames that change less. Try 0.05.")
+@option("--keep-lost", is_flag=True, help="Keep frames in which one of the objects was lost.")
+@options.frames
 def export(
-    videos: Annotated[
-        list[Path], Argument(metavar="VIDEO...", help="Videos, or folders that `run` wrote.")
-    ],
-    format: Annotated[FormatChoice, Option(help="mot and cvat hold whole videos, unsplit.")],
-    output: options.Folder,
-    boxes: Annotated[
-        list[Path] | None, Option(metavar="CSV", help="Once for each VIDEO, in order.")
-    ] = None,
-    masks: Annotated[
-        list[Path] | None,
-        Option(metavar="DIR", help="Polygons for coco and yolo. Once for each VIDEO, in order."),
-    ] = None,
-    no_masks: Annotated[
-        bool, Option("--no-masks", help="From a run's folder, take the boxes alone.")
-    ] = False,
-    val: Annotated[
-        float | None, Option(metavar="SHARE", help="The share for validation.  [default: 0.2]")
-    ] = None,
-    split: Annotated[
-        SplitChoice, Option(help="Hold out whole videos, or blocks of time.")
-    ] = SplitChoice.auto,
-    gap: Annotated[
-        float | None, Option(metavar="SECONDS", help="Left out round each block of time.")
-    ] = None,
-    thin: Annotated[
-        float, Option(metavar="CHANGE", help="Leave out frames that change less. Try 0.05.")
-    ] = 0,
-    keep_lost: Annotated[
-        bool, Option("--keep-lost", help="Keep frames in which one of the objects was lost.")
-    ] = False,
-    start: Annotated[int | None, options.START] = None,
-    stop: options.Stop = None,
-    step: Annotated[int | None, options.STEP] = None,
+    videos: tuple[Path, ...],
+    output: Path,
+    boxes: tuple[Path, ...],
+    masks: tuple[Path, ...],
+    no_masks: bool,
+    **settings: Any,
 ) -> None:
     """Write videos and their boxes as one data set.
 
     Without --boxes, each VIDEO is a folder that `run` wrote, which knows its videos, boxes and
     masks.
     """
-    settings: dict[str, Any] = {
-        "val": val,
-        "split": split.value,
-        "gap": gap,
-        "thin": thin,
-        "keep_lost": keep_lost,
-        "start": start,
-        "stop": stop,
-        "step": step,
-    }
     if masks and (no_masks or not boxes):
         raise InputError("--masks goes with --boxes, and without --no-masks")
     if boxes:
         settings |= {"masks": masks or None, "progress": progress_bar}
-        display.show_exported(vg.export(videos, boxes, output, format.value, **settings))
+        display.show_exported(vg.export(videos, boxes, output, **settings))
     else:
         runs = [run for folder in videos for run in vg.read_runs(folder)]
-        results.export_runs(runs, output, format.value, not no_masks, **settings)
+        results.export_runs(runs, output, masks=not no_masks, **settings)
 
 
-def evaluate(
-    found: Annotated[Path, Argument(metavar="FOUND", help="A table of boxes, or MOT text.")],
-    true: Annotated[Path, Argument(metavar="TRUE", help="The true boxes, likewise.")],
-    iou: Annotated[float, Option(metavar="SHARE", help="The overlap of a right box.")] = 0.5,
-    by_label: Annotated[
-        bool, Option("--by-label", help="A right box must have the true label too.")
-    ] = False,
-    sparse: Annotated[
-        bool, Option("--sparse", help="Score only the frames on which TRUE has a box.")
-    ] = False,
-    as_json: Annotated[bool, Option("--json", help="Print JSON in place of a table.")] = False,
-) -> None:
-    """Score boxes against true ones: precision, recall, F1, AP and IDF1."""
-    result = vg.evaluate(
-        vg.read_boxes(found), vg.read_boxes(true), iou=iou, by_label=by_label, sparse=sparse
-    )
+@command()
+@argument("found", type=options.PATH)
+@argument("true", type=options.PATH)
+@option("--iou", default=0.5, metavar="SHARE", help="The overlap of a right box.  [default: 0.5]")
+@option("--by-label", is_flag=True, help="A right box must have the true label too.")
+@option("--sparse", is_flag=True, help="Score only the frames on which TRUE has a box.")
+@option("--json", "as_json", is_flag=True, help="Print JSON in place of a table.")
+def evaluate(found: Path, true: Path, as_json: bool, **settings: Any) -> None:
+    """Score boxes against true ones.
+
+    FOUND and TRUE are tables of boxes, or MOT text. It gives precision, recall, F1, AP and IDF1.
+    """
+    result = vg.evaluate(vg.read_boxes(found), vg.read_boxes(true), **settings)
     if as_json:
         print(json.dumps(result._asdict()))
     else:

@@ -1,21 +1,22 @@
 """The commands that do the whole job."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Option
+from click import command, option
 
 import vidglean as vg
 from vidglean.cli import display, options, results
 from vidglean.cli.display import progress_bar
-from vidglean.cli.options import FormatChoice, MethodChoice
 from vidglean.io.atomic import refuse_to_overwrite
 
 if TYPE_CHECKING:
     from vidglean.io.export.formats import FormatName
 
 
-def demo(output: options.Folder = Path("vidglean-demo")) -> None:
+@command()
+@options.path("-o --output", "DIR", "Where the results go.", default="vidglean-demo")
+def demo(output: Path) -> None:
     """Do `run` on a generated scene, and score the result."""
     from vidglean.io.encoder import write_video
 
@@ -29,25 +30,28 @@ def demo(output: options.Folder = Path("vidglean-demo")) -> None:
     print(f"Against the scene's truth: f1 {f1:.2f}, precision {precision:.2f}, recall {recall:.2f}")
 
 
+@command(epilog=options.VIDEO_HELP)
+@options.videos
+@options.folder
+@options.hints
+@option("--format", type=options.FORMATS, help="Also export one data set, into DIR/dataset.")
+@options.method
+@options.frames
+@options.workers
 def run(
-    videos: options.Videos,
-    output: options.Folder,
-    box: options.Box = None,
-    at: options.At = None,
-    boxes: options.Keys = None,
-    format: Annotated[
-        FormatChoice | None, Option(help="Also export one data set, into DIR/dataset.")
-    ] = None,
-    method: options.Method = MethodChoice.default,
-    start: options.Start = 0,
-    stop: options.Stop = None,
-    step: options.Step = 1,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
+    videos: tuple[Path, ...],
+    output: Path,
+    box: tuple[str, ...],
+    boxes: Path | None,
+    format: "FormatName | None",
+    jobs: int | None,
+    scheduler: str | None,
+    **settings: Any,
 ) -> None:
-    """Discover objects, or follow --box, and learn a model of each.
+    """Discover objects, or follow --box, and learn each.
 
-    Several videos go to DIR/NAME each. Started again, a batch keeps what was finished.
+    Several videos, or a folder of them, go to DIR/NAME each. Started again, a batch keeps what was
+    finished.
     """
     from vidglean.io.results import BOXES, DATASET
 
@@ -58,16 +62,8 @@ def run(
             for path in output.glob(written):
                 refuse_to_overwrite(path, boxes)
     hint = options.hint(box, boxes)
-    name: FormatName | None = None if format is None else format.value
-    settings: dict[str, Any] = {
-        "at": at,
-        "method": method.value,
-        "start": start,
-        "stop": stop,
-        "step": step,
-    }
     if not batch:
-        report = vg.run(videos[0], output, hint, format=name, progress=progress_bar, **settings)
+        report = vg.run(videos[0], output, hint, format=format, progress=progress_bar, **settings)
         display.show_report(report)
         return
     with results.executor_of(scheduler) as executor:
@@ -75,9 +71,9 @@ def run(
         outcomes = vg.run_batch(videos, output, hint, **settings)
     display.show_batch(outcomes, output, reviewed=True)
     done = [outcome for outcome in outcomes if outcome.boxes]
-    if name is not None and done:
+    if format is not None and done:
         runs = [run for outcome in done for run in vg.read_runs(outcome.folder)]
-        results.export_runs(runs, output / DATASET, name)
+        results.export_runs(runs, output / DATASET, format)
     results.require_success(outcomes)
 
 

@@ -1,85 +1,77 @@
 """The commands that make and use models."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Any
 
-from typer import Argument, Option
+from click import Choice, argument, command, option
 
 import vidglean as vg
 from vidglean.cli import display, options, results
 from vidglean.cli.display import counted, progress_bar
-from vidglean.cli.options import MeasureChoice, MethodChoice
 from vidglean.errors import InputError
 from vidglean.io.atomic import refuse_to_overwrite, write_bytes
+
+if TYPE_CHECKING:
+    from vidglean.learning.appearance import Measure
 
 WEAK_RECALL = 0.5
 
 
-def learn(
-    video: options.Video,
-    boxes: Annotated[Path, Option(metavar="CSV", help="The object's boxes in VIDEO.")],
-    output: Annotated[Path, Option("-o", "--output", metavar="VGM", help="Where the model goes.")],
-    id: Annotated[int | None, Option(metavar="N", help="The object, if there are several.")] = None,
-    label: Annotated[str | None, Option(metavar="NAME", help="What `detect` calls it.")] = None,
-    update: Annotated[
-        Path | None, Option(metavar="VGM", help="Add VIDEO to this model. It may be -o too.")
-    ] = None,
-    method: Annotated[
-        MethodChoice | None, Option(help="'paper' does exactly what the paper describes.")
-    ] = None,
-    start: options.Start = 0,
-    stop: options.Stop = None,
-    step: options.Step = 1,
-) -> None:
+@command(epilog=options.VIDEO_HELP)
+@options.video
+@options.path("--boxes", "CSV", "The object's boxes in VIDEO.", required=True)
+@options.output("VGM", "Where the model goes.")
+@options.number("--id", "The object, if there are several.")
+@option("--label", metavar="NAME", help="What `detect` calls it.")
+@options.path("--update", "VGM", "Add VIDEO to this model. It may be -o too.")
+@option("--method", type=options.METHODS, help="'paper' does exactly what the paper says.")
+@options.frames
+def learn(video: Path, boxes: Path, output: Path, update: Path | None, **settings: Any) -> None:
     """Learn a model of one object from its boxes."""
     refuse_to_overwrite(output, video, boxes)
-    model = vg.learn(
-        vg.Video(video, start, stop, step),
-        vg.read_boxes(boxes),
-        id=id,
-        label=label,
-        method=method.value if method else None,
-        update=vg.Model.load(update) if update else None,
-        progress=progress_bar,
-    )
+    earlier = vg.Model.load(update) if update else None
+    model = vg.learn(video, vg.read_boxes(boxes), update=earlier, progress=progress_bar, **settings)
     model.save(output)
     print(f"The model is in {output}")
     _show_check(model)
 
 
+@command(epilog=options.VIDEO_HELP)
+@options.videos
+@options.path("--model", "VGM", "A model. Repeat it for more.", multiple=True, required=True)
+@options.output("CSV", "Where the boxes go. For several videos, a folder DIR.")
+@option("--method", type=options.METHODS, help="Check that the models were learned by it.")
+@option(
+    "--measure",
+    type=Choice(["error", "distance"]),
+    help="For the paper's models: reconstruction error, or distance in eigenspace.",
+)
+@option(
+    "--robust/--no-robust",
+    default=None,
+    help="Project from the part that fits best. On, but for the paper's models.",
+)
+@options.frames
+@options.workers
 def detect(
-    videos: options.Videos,
-    model: Annotated[list[Path], Option(metavar="VGM", help="A model. Repeat it for more.")],
-    output: Annotated[
-        Path,
-        Option("-o", "--output", metavar="CSV", help="Where boxes go: for many videos, a folder."),
-    ],
-    method: Annotated[
-        MethodChoice | None, Option(help="Check that the models were learned by this method.")
-    ] = None,
-    measure: Annotated[
-        MeasureChoice | None,
-        Option(help="For the paper's models: reconstruction error, or distance in eigenspace."),
-    ] = None,
-    robust: Annotated[
-        bool | None,
-        Option(help="Project from the part that fits best. On, but for the paper's models."),
-    ] = None,
-    start: options.Start = 0,
-    stop: options.Stop = None,
-    step: options.Step = 1,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
+    videos: tuple[Path, ...],
+    model: tuple[Path, ...],
+    output: Path,
+    method: str | None,
+    measure: "Measure | None",
+    robust: bool | None,
+    jobs: int | None,
+    scheduler: str | None,
+    **frames: Any,
 ) -> None:
     """Find learned objects, in each frame alone.
 
     Several videos go to DIR/NAME/boxes.csv each. Started again, a batch keeps what was finished.
     """
-    models = [_load(path, method, measure, robust) for path in model]
+    models = [_load(path, method).using(measure, robust=robust) for path in model]
     if not results.is_batch(videos, jobs, scheduler):
-        clip = vg.Video(videos[0], start, stop, step)
         results.save_found(
-            lambda: vg.detect(clip, models, progress=progress_bar),
+            lambda: vg.detect(videos[0], models, progress=progress_bar, **frames),
             output,
             [*videos, *model],
             display.NOTHING_DETECTED,
@@ -90,24 +82,20 @@ def detect(
             videos,
             models,
             output,
-            start=start,
-            stop=stop,
-            step=step,
             jobs=jobs,
             executor=executor,
             on_done=display.show_outcome,
+            **frames,
         )
     display.show_batch(outcomes, output, reviewed=False)
     results.require_success(outcomes)
 
 
-def show(
-    model: Annotated[Path, Argument(metavar="MODEL", help="A .vgm file.")],
-    output: Annotated[
-        Path | None, Option("-o", "--output", metavar="PNG", help="Where the picture goes.")
-    ] = None,
-) -> None:
-    """Describe a model, and draw its mean, eigenimages and sample patches."""
+@command()
+@argument("model", type=options.PATH)
+@options.output("PNG", "Where a picture of its mean, eigenimages and patches goes.", required=False)
+def show(model: Path, output: Path | None) -> None:
+    """Describe a .vgm model, and draw it."""
     import cv2
 
     from vidglean.views.model_sheet import model_sheet
@@ -127,15 +115,13 @@ def show(
     _show_check(loaded)
 
 
-def _load(
-    path: Path, method: MethodChoice | None, measure: MeasureChoice | None, robust: bool | None
-) -> "vg.Model":
+def _load(path: Path, method: str | None) -> "vg.Model":
     model = vg.Model.load(path)
     if method not in (None, model.method):
         raise InputError(
             f"{path} was learned by the {model.method} method: learn it with --method {method}"
         )
-    return model.using(measure.value if measure else None, robust=robust)
+    return model
 
 
 def _show_check(model: "vg.Model") -> None:

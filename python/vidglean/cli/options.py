@@ -1,69 +1,77 @@
-"""The arguments that commands share."""
+"""The arguments that commands share. Most have the names of the Python calls' parameters."""
 
-from enum import StrEnum
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Any, TypeAlias
 
-from typer import Argument, Option
+from click import Choice, argument, option, types
 
 import vidglean as vg
 from vidglean.errors import InputError
 
+Command: TypeAlias = Callable[..., Any]
+Decorator: TypeAlias = Callable[[Command], Command]
 
-class MethodChoice(StrEnum):
-    default = "default"
-    paper = "paper"
-
-
-class FormatChoice(StrEnum):
-    coco = "coco"
-    yolo = "yolo"
-    voc = "voc"
-    mot = "mot"
-    cvat = "cvat"
+PATH = types.Path(readable=False, path_type=Path)
+"""Unchecked, since the calls name the cause where a path will not do."""
+METHODS = Choice(["default", "paper"])
+FORMATS = Choice(["coco", "yolo", "voc", "mot", "cvat"])
+VIDEO_HELP = "VIDEO is a video file, an image, or a folder of images."
 
 
-class SplitChoice(StrEnum):
-    auto = "auto"
-    video = "video"
-    time = "time"
+def path(flag: str, metavar: str, help: str, **settings: Any) -> Decorator:
+    return option(*flag.split(), type=PATH, metavar=metavar, help=help, **settings)
 
 
-class MeasureChoice(StrEnum):
-    error = "error"
-    distance = "distance"
+def output(metavar: str, help: str, required: bool = True) -> Decorator:
+    return path("-o --output", metavar, help, required=required)
 
 
-Video = Annotated[Path, Argument(metavar="VIDEO", help="A video file, or a folder of images.")]
-Videos = Annotated[
-    list[Path],
-    Argument(metavar="VIDEO...", help="Video files, folders of videos, or folders of images."),
-]
-Jobs = Annotated[
-    int | None, Option(metavar="N", help="Videos to work on at once.  [default: one for each core]")
-]
-Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-]
-Table = Annotated[Path, Option("-o", "--output", metavar="CSV", help="Where the boxes go.")]
-Folder = Annotated[Path, Option("-o", "--output", metavar="DIR", help="Where the results go.")]
-Masks = Annotated[Path | None, Option(metavar="DIR", help="Also write a mask for each frame here.")]
-Method = Annotated[MethodChoice, Option(help="'paper' does exactly what the paper describes.")]
-START = Option(metavar="N", help="The first frame to read, from 0.")
-STEP = Option(metavar="N", help="Read every Nth frame.")
-Start = Annotated[int, START]
-Stop = Annotated[int | None, Option(metavar="N", help="Stop before this frame.")]
-Step = Annotated[int, STEP]
-Box = Annotated[
-    list[str] | None,
-    Option(metavar="X,Y,W,H", help="An object to follow, in pixels. Repeat it for more."),
-]
-At = Annotated[
-    int | None, Option(metavar="N", help="The frame that --box is on, if not the first one read.")
-]
-Keys = Annotated[
-    Path | None, Option(metavar="CSV", help="Key frames: a few boxes for each object to follow.")
-]
+def number(flag: str, help: str) -> Decorator:
+    return option(flag, type=int, metavar="N", help=help)
+
+
+def _together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+video = argument("video", type=PATH)
+videos = argument("videos", type=PATH, nargs=-1, required=True, metavar="VIDEO...")
+table = output("CSV", "Where the boxes go.")
+folder = output("DIR", "Where the results go.")
+masks = path("--masks", "DIR", "Also write a mask for each frame here.")
+method = option(
+    "--method", type=METHODS, default="default", help="'paper' does exactly what the paper says."
+)
+frames = _together(
+    number("--start", "The first frame to read, from 0."),
+    number("--stop", "Stop before this frame."),
+    number("--step", "Read every Nth frame."),
+)
+hints = _together(
+    option("--box", multiple=True, metavar="X,Y,W,H", help="An object to follow. Repeat for more."),
+    number("--at", "The frame that --box is on, if not the first one read."),
+    path("--boxes", "CSV", "Key frames: a few boxes for each object to follow."),
+)
+workers = _together(
+    number("--jobs", "Videos to work on at once.  [default: one for each core]"),
+    option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
+)
+
+
+def hint(
+    box: tuple[str, ...], keys: Path | None
+) -> "list[tuple[float, ...]] | vg.Detections | None":
+    if box and keys:
+        raise InputError("give --box or --boxes, not both")
+    if box:
+        return [_parse_box(text) for text in box]
+    return vg.read_boxes(keys, repeated_ids=False) if keys else None
 
 
 def _parse_box(text: str) -> tuple[float, float, float, float]:
@@ -72,13 +80,3 @@ def _parse_box(text: str) -> tuple[float, float, float, float]:
     except ValueError:
         raise InputError(f"--box takes four numbers, X,Y,W,H, not {text!r}") from None
     return x, y, w, h
-
-
-def hint(
-    box: list[str] | None, keys: Path | None
-) -> "list[tuple[float, ...]] | vg.Detections | None":
-    if box and keys:
-        raise InputError("give --box or --boxes, not both")
-    if box:
-        return [_parse_box(text) for text in box]
-    return vg.read_boxes(keys, repeated_ids=False) if keys else None

@@ -29,7 +29,7 @@ def save_found(
     display.show_found(found, output, if_none)
 
 
-def is_batch(videos: list[Path], jobs: int | None, scheduler: str | None) -> bool:
+def is_batch(videos: tuple[Path, ...], jobs: int | None, scheduler: str | None) -> bool:
     """Whether each video's results go into a folder of its own."""
     from vidglean.io.footage import holds_videos
     from vidglean.primitives.conversion import integer

@@ -1,52 +1,49 @@
 """The commands that find objects without a model."""
 
+from pathlib import Path
+from typing import Any
+
+from click import command
+
 import vidglean as vg
 from vidglean.cli import display, options
 from vidglean.cli.display import progress_bar
-from vidglean.cli.options import MethodChoice
 from vidglean.cli.results import save_found
 from vidglean.errors import InputError
 
 
-def discover(
-    video: options.Video,
-    output: options.Table,
-    masks: options.Masks = None,
-    method: options.Method = MethodChoice.default,
-    start: options.Start = 0,
-    stop: options.Stop = None,
-    step: options.Step = 1,
-) -> None:
+@command(epilog=options.VIDEO_HELP)
+@options.video
+@options.table
+@options.masks
+@options.method
+@options.frames
+def discover(video: Path, output: Path, **settings: Any) -> None:
     """Find the objects that move, with no hint."""
-    clip = vg.Video(video, start, stop, step)
     save_found(
-        lambda: vg.discover(clip, method=method.value, masks=masks, progress=progress_bar),
+        lambda: vg.discover(video, progress=progress_bar, **settings),
         output,
         [video],
         display.NOTHING_MOVES,
     )
 
 
+@command(epilog=options.VIDEO_HELP)
+@options.video
+@options.table
+@options.hints
+@options.masks
+@options.method
+@options.frames
 def track(
-    video: options.Video,
-    output: options.Table,
-    box: options.Box = None,
-    at: options.At = None,
-    boxes: options.Keys = None,
-    masks: options.Masks = None,
-    method: options.Method = MethodChoice.default,
-    start: options.Start = 0,
-    stop: options.Stop = None,
-    step: options.Step = 1,
+    video: Path, output: Path, box: tuple[str, ...], boxes: Path | None, **settings: Any
 ) -> None:
     """Follow objects from their boxes."""
-    clip, hint = vg.Video(video, start, stop, step), options.hint(box, boxes)
+    hint = options.hint(box, boxes)
     if hint is None:
         raise InputError("say what to follow with --box X,Y,W,H or --boxes CSV")
     save_found(
-        lambda: vg.track(
-            clip, hint, at=at, method=method.value, masks=masks, progress=progress_bar
-        ),
+        lambda: vg.track(video, hint, progress=progress_bar, **settings),
         output,
         [video, boxes or video],
     )

@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import cv2
-import imagesize  # type: ignore[import-untyped]
 import numpy as np
 
 from vidglean import cores
@@ -38,6 +37,8 @@ def decode_image(path: Path, flags: int = UPRIGHT_COLOUR) -> Array:
 
 def _refuse_huge(path: Path) -> None:
     """By its header, since a small file can decode to gigabytes."""
+    import imagesize  # type: ignore[import-untyped]  # It loads urllib, which takes 20 ms.
+
     with path.open("rb") as file:
         sides = imagesize.get(file)  # -1 for a broken header, which OpenCV then reports.
     if max(sides) > MAX_SIDE:
