@@ -14,6 +14,7 @@ add_library(vidglean STATIC
   cpp/src/connectivity.cpp
   cpp/src/cooccurrence.cpp
   cpp/src/correlation.cpp
+  cpp/src/flow_errors.cpp
   cpp/src/hierarchy.cpp
   cpp/src/instruction_set.cpp
   cpp/src/matching/projection.cpp
@@ -67,6 +68,7 @@ if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
     cpp/bindings/connectivity.cpp
     cpp/bindings/cooccurrence.cpp
     cpp/bindings/correlation.cpp
+    cpp/bindings/flow_errors.cpp
     cpp/bindings/hierarchy.cpp
     cpp/bindings/module.cpp
     cpp/bindings/mser.cpp

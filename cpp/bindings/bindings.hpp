@@ -89,5 +89,6 @@ void bind_smoothing(py::module_& module);
 void bind_channels(py::module_& module);
 void bind_correlation(py::module_& module);
 void bind_optical_flow(py::module_& module);
+void bind_flow_errors(py::module_& module);
 
 }  // namespace vidglean::bindings

@@ -18,4 +18,5 @@ PYBIND11_MODULE(_core, module) {
   bind_channels(module);
   bind_correlation(module);
   bind_optical_flow(module);
+  bind_flow_errors(module);
 }

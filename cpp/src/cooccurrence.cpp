@@ -11,6 +11,8 @@
 namespace vidglean {
 namespace {
 
+constexpr std::size_t usual_partners = 12;
+
 /// The two ends of each of two keypoints' arrows, about their centre.
 using Geometry = std::array<std::complex<float>, 4>;
 
@@ -86,8 +88,10 @@ std::vector<std::uint8_t> CooccurrenceCounter::observe(std::span<const PartId> p
   }
   for (const auto [a, b] : strangers) {
     if (stands[a] == 0 || stands[b] == 0) continue;
-    parts[a]->partners.insert(place_of(a, b).first,
-                              {part_ids[b], 1, pair_geometry(keypoints[a], keypoints[b])});
+    const Geometry geometry =
+        options_.tolerance ? pair_geometry(keypoints[a], keypoints[b]) : Geometry{};
+    parts[a]->partners.reserve(usual_partners);
+    parts[a]->partners.insert(place_of(a, b).first, {part_ids[b], 1, geometry});
     parts[a]->has_had_partner = parts[b]->has_had_partner = true;
   }
   for (std::size_t i = 0; i < parts.size(); ++i) parts[i]->seen += stands[i];

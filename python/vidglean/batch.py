@@ -7,13 +7,13 @@ import pickle
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import ExitStack, closing
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+import vidglean
 from vidglean import cores
 from vidglean.data.detections import Detections
 from vidglean.errors import InputError, message_of
@@ -210,7 +210,7 @@ def _attempt(task: _Task) -> Outcome:
 
 def _unless_done(task: _Task) -> Outcome:
     clip, results = Video(task.video, *task.frames), ResultFolder(task.folder)
-    request = [version("vidglean"), task.options, digest_of(task.video)]
+    request = [vidglean.__version__, task.options, digest_of(task.video)]
     key = hashlib.sha256(json.dumps(request).encode()).hexdigest()
     reused, edited = results.report().get("request_sha256") == key, None
     if not reused:

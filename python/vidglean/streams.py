@@ -4,14 +4,18 @@ import itertools
 import pickle
 import zlib
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from typing import IO, Generic, TypeVar
 
 from vidglean import cores
 
 T = TypeVar("T")
+Result = TypeVar("Result")
+
+MOST_THREADS = 4
+"""More would only wait for the GIL, each holding a frame."""
 
 
 def read_ahead(items: Generator[T], depth: int = 3) -> Generator[T]:
@@ -24,6 +28,21 @@ def read_ahead(items: Generator[T], depth: int = 3) -> Generator[T]:
         while not isinstance(pending[0].exception(), StopIteration):
             pending.append(worker.submit(next, items))
             yield pending.popleft().result()
+
+
+def mapped(call: Callable[[T], Result], items: Iterable[T]) -> Iterator[Result]:
+    """As `map`, on a thread for each core. Unlike `Executor.map`, it reads only a little ahead."""
+    threads = min(cores.count(), MOST_THREADS)
+    if threads == 1:
+        yield from map(call, items)
+        return
+    with ThreadPoolExecutor(threads) as workers:
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            pending.append(workers.submit(call, item))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
 
 
 def windows(items: Iterable[T], size: int, margin: int) -> Iterator[tuple[list[T], range]]:

@@ -2,6 +2,7 @@
 #include "input.hpp"
 #include "vidglean/channels.hpp"
 #include "vidglean/correlation.hpp"
+#include "vidglean/flow_errors.hpp"
 #include "vidglean/optical_flow.hpp"
 #include "vidglean/smoothing.hpp"
 
@@ -87,6 +88,12 @@ void optical_flow(Input& input) {
   expect(std::ssize(flow) == shape.size(), "each pixel has a shift");
   for (const auto [x, y] : flow) expect(std::isfinite(x + y), "shifts are finite");
   input.record(flow);
+
+  std::vector<vidglean::Shift> shifts((shape.width / 2) * (shape.height / 2));
+  for (auto& shift : shifts) shift = {input.any<float>(), input.number(-9.F, 9.F)};
+  const auto errors = vidglean::flow_errors(first.view(), second.view(), shifts);
+  expect(all_finite(errors), "errors are finite");
+  input.record(errors);
 }
 
 }  // namespace fuzz

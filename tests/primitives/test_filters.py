@@ -4,6 +4,7 @@ import pytest
 from reference import filters as reference
 from vidglean.primitives.channels import channels
 from vidglean.primitives.correlation import correlate
+from vidglean.primitives.flow_errors import flow_errors
 from vidglean.primitives.smoothing import smooth
 
 
@@ -40,3 +41,11 @@ def test_correlation_is_the_dot_product_of_each_window(rng, shape):
 def test_shapes_that_do_not_fit_are_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (9, 14), (6, 141)])
+def test_flow_errors_equal_those_of_each_pixel(rng, shape):
+    first, second = rng.integers(0, 256, (2, *shape), np.uint8)
+    flow = rng.normal(0, 3, (shape[0] // 2, shape[1] // 2, 2)).astype(np.float32)
+    expected = reference.flow_errors(first, second, flow)
+    np.testing.assert_allclose(flow_errors(first, second, flow), expected, atol=0.01)

@@ -46,3 +46,20 @@ def channels(image):
 
 def correlate(planes, weights):
     return np.einsum("ijchw,chw->ij", sliding_window_view(planes, weights.shape)[0], weights)
+
+
+def flow_errors(first, second, flow):
+    def between(x, y):
+        across, down = (
+            np.maximum(1 - abs(np.arange(n) - at), 0) for n, at in zip(size, (x, y), strict=True)
+        )
+        return down @ second @ across
+
+    size = np.array(second.shape[::-1])
+    errors = np.zeros(flow.shape[:2])
+    for row, column in np.ndindex(errors.shape):
+        left, top = np.clip(flow[row, column] + (2 * column, 2 * row), 0, size - 2)
+        for y, x in np.ndindex(2, 2):
+            here = first[2 * row + y, 2 * column + x]
+            errors[row, column] += abs(between(left + x, top + y) - here) / 4
+    return errors

@@ -71,7 +71,7 @@ def crop(image: Image, box: ArrayLike, size: Size) -> Image:
     x, y, w, h = boxes.as_box(box)
     # Up to four samples a side for each pixel tame aliasing, at the same cost for any box.
     across, down = (
-        1 if step < 1.5 else 2 if step < 4 else 4 for step in (w / size[0], h / size[1])
+        1 if step < 2.2 else 2 if step < 6 else 4 for step in (w / size[0], h / size[1])
     )
     fine = size[0] * across, size[1] * down
     step_x, step_y = w / fine[0], h / fine[1]

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from vidglean.arrays import Floats
-from vidglean.data.boxes import size_of
 from vidglean.data.frames import sample
 from vidglean.discovery.motion import Motion, Step
-from vidglean.discovery.pictures import as_complex, pixel_grid
+from vidglean.discovery.pictures import as_complex
+from vidglean.primitives.flow_errors import flow_errors
 
 LEAST_UNIT = 0.3
 """Pixels a frame: the unit of motion, unless twice the frame's mean is more."""
@@ -19,6 +19,7 @@ MOST_MOTION = 3
 """In units, so that one frame of bad flow does not outweigh its neighbours."""
 NOISE = 8
 """Grey levels of difference between frames that mean nothing."""
+ERROR_BLUR = np.array([1, 4, 1], np.float32) / 6
 DECAY = 0.88
 SOME_GAIN = 0.07
 """Enough for a part that is faster than the frame's mean."""
@@ -64,16 +65,10 @@ def running_average(frames: Iterable[tuple[Evidence, Step | None]]) -> Iterator[
 
 def _gain(motion: Motion, step: Step) -> Floats:
     here, there = motion.picture.grey, step.neighbour.grey
-    size = size_of(here)
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    by_camera = cv2.warpPerspective(there, step.camera, size, None, flags, cv2.BORDER_REPLICATE)
-    by_flow = sample(there, pixel_grid(size) + cv2.resize(step.flow, size))
-    # Fine detail tells the two apart best, so the errors are shrunk and not the pictures.
+    # Fine detail tells the two apart best, so the errors are coarse and not the pictures.
     camera_error, flow_error = (
-        cv2.resize(cv2.blur(cv2.absdiff(here, warped), (3, 3)), size_of(step.flow)).astype(
-            np.float32
-        )
-        for warped in (by_camera, by_flow)
+        cv2.sepFilter2D(flow_errors(here, there, flow), -1, ERROR_BLUR, ERROR_BLUR)
+        for flow in (step.flow - step.own, step.flow)
     )
     gain: Floats = (camera_error - flow_error) / (camera_error + flow_error + NOISE)
     return gain

@@ -20,12 +20,11 @@ from vidglean.discovery.pictures import (
 )
 from vidglean.primitives.optical_flow import optical_flow
 
-CAMERA_GRID = 10
+CAMERA_GRID = 14
 CAMERA_TOLERANCE = 0.5
 CAMERA_TRIALS = 300
 LEAST_LIKENESS = 0.06
 """Below it there was a cut. Real cuts have about 0.003, and the fastest action 0.1."""
-TO_WORKING = np.array([[COARSE, 0, (COARSE - 1) / 2], [0, COARSE, (COARSE - 1) / 2], [0, 0, 1]])
 
 
 class Step(NamedTuple):
@@ -37,8 +36,6 @@ class Step(NamedTuple):
     """What is left of it after the camera's motion."""
     places: Floats
     """Where it ends, in coarse pixels."""
-    camera: Array
-    """The homography that the scenery follows, in working pixels."""
     neighbour: Picture
 
 
@@ -78,8 +75,7 @@ def _connect(first: Motion, second: Motion) -> None:
 def _step(places: Floats, camera: Array, neighbour: Picture) -> Step:
     grid = pixel_grid(size_of(places))
     scenery = cv2.perspectiveTransform(grid, camera)
-    camera = TO_WORKING @ camera @ np.linalg.inv(TO_WORKING)
-    return Step(COARSE * (places - grid), COARSE * (places - scenery), places, camera, neighbour)
+    return Step(COARSE * (places - grid), COARSE * (places - scenery), places, neighbour)
 
 
 def _likeness(first: Image, second: Image, forward: Floats, backward: Floats) -> float:

@@ -14,6 +14,8 @@ from vidglean.primitives.smoothing import smooth
 # The weights of seeds, against 1 for a moving part. Every coarse pixel is a weak seed too.
 STILL_WEIGHT = 0.35
 PIXEL_WEIGHT = 0.24
+FULL_GAIN = 0.5
+"""Of the upper quartile of the moving parts' gain. Ripples and smoke that follow them have less."""
 # The smoother's strength and colour sigma.
 SPREADING = 300, 7
 TIDYING = 300, 10
@@ -41,8 +43,10 @@ def spread(image: Image, evidence: Evidence, moving: Floats, still: Floats) -> I
 def _seeds(evidence: Evidence, moving: Floats, still: Floats) -> Floats:
     """The weight of the foreground's seeds at each coarse pixel, and that of all seeds."""
     seeds = np.full((2, *evidence.gain.shape), PIXEL_WEIGHT, np.float32)
-    seeds[0] *= (evidence.motion - 0.5).clip(FLOOR, 1) * (evidence.gain / SOME_GAIN).clip(FLOOR, 1)
-    seeds[:, *at_pixels(to_coarse(moving))] += 1
+    at_parts = at_pixels(to_coarse(moving))
+    full_gain = max(FULL_GAIN * float(np.quantile(evidence.gain[at_parts], 0.75)), SOME_GAIN / 2)
+    seeds[0] *= (evidence.motion - 0.5).clip(FLOOR, 1) * (evidence.gain / full_gain).clip(FLOOR, 1)
+    seeds[:, *at_parts] += 1
     seeds[1, *at_pixels(to_coarse(still))] += STILL_WEIGHT
     return seeds
 

@@ -1,7 +1,6 @@
 """Writing files so that no half-written one ever stands under its final name."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -67,7 +66,7 @@ def make_folder(path: Path) -> None:
 
 
 def _draft_in(folder: Path) -> Path:
-    return folder / DRAFT_NAME.format(secrets.token_hex(DRAFT_DIGITS // 2))
+    return folder / DRAFT_NAME.format(os.urandom(DRAFT_DIGITS // 2).hex())
 
 
 @contextmanager

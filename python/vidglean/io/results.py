@@ -6,10 +6,10 @@ import itertools
 import json
 import re
 from collections.abc import Iterable
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+import vidglean
 from vidglean.data.detections import Detections
 from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike, make_folder, remove_drafts, replacing, write_bytes
@@ -66,7 +66,7 @@ class ResultFolder:
                 names = (self.path / f"boxes-edited-{n}.csv" for n in itertools.count(1))
                 kept = table.rename(next(name for name in names if not name.exists()))
         record = {"boxes": len(found), "boxes_sha256": digest_of(table), "files": [BOXES, *files]}
-        _write(self.path / UNFINISHED, {"vidglean": version("vidglean"), **record})
+        _write(self.path / UNFINISHED, {"vidglean": vidglean.__version__, **record})
         return kept
 
     def finish(self, clip: Video, **facts: object) -> None:

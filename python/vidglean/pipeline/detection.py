@@ -1,13 +1,16 @@
 """From a video and models to the objects that they know."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from vidglean.data.detections import Detections
+from vidglean.data.detections import Detections, Sighting
+from vidglean.data.frames import Frame
 from vidglean.io.video import Source, Video
 from vidglean.learning.detector import Detector
+from vidglean.learning.model import Model
 from vidglean.learning.protocols import Finder
 from vidglean.pipeline.collection import collect
 from vidglean.progress import Progress, unwatched
+from vidglean.streams import mapped
 
 
 def detect(
@@ -22,10 +25,11 @@ def detect(
     """Find learned objects, in each frame alone. See `Detector`, and `discover` for the options."""
     clip = Video(video, start, stop, step)
     detector = Detector(models)
-    frames = progress(clip, "Detecting", clip.length_hint)
-    return collect(
-        clip,
-        frames,
-        lambda good: (row for number, image in good for row in detector.detect(image, number)),
-        None,
-    )
+    # A user's own model may not bear being called from several threads.
+    each = mapped if all(isinstance(model, Model) for model in detector.models) else map
+
+    def search(frames: Iterable[Frame]) -> Iterator[Sighting]:
+        for found in each(lambda frame: detector.detect(frame.image, frame.number), frames):
+            yield from found
+
+    return collect(clip, progress(clip, "Detecting", clip.length_hint), search, None)

@@ -12,6 +12,8 @@ from vidglean.tracking.object_model import Look, ObjectModel
 
 MOMENTUM = 0.7
 LEAST_SIDE = 2
+AUDIT_STRIDE = 3
+"""Frames. A filter takes longer than this to slide onto something else."""
 
 # Levels of a look's confidence.
 LOST_BELOW = 0.35
@@ -33,6 +35,7 @@ class HybridTracker:
         self._model = ObjectModel(image, box)
         self._velocity = np.zeros(2)
         self._lost = False
+        self._holding = 0
         region = self._model.region(self._model.look(image, box))
         self._model.trust = region.quality
         self._memories = Memories(self._model)
@@ -80,7 +83,8 @@ class HybridTracker:
         """Whether the filter is on the object. If it has slid onto something else, it forgets."""
         if look.confidence < (FOUND_FROM if self._lost else LOST_BELOW):
             return False
-        if self._memories.disown(look):
+        self._holding += 1
+        if (self._lost or self._holding % AUDIT_STRIDE == 0) and self._memories.disown(look):
             self._model = self._memories.revert()
             self._model.box = boxes.around(boxes.centres(look.box), self._model.box[2:])
             return False
