@@ -17,6 +17,7 @@ from vidglean.learning.model import Model
 from vidglean.learning.protocols import Finder, Learned, Learner
 from vidglean.method import Method
 from vidglean.progress import Progress, unwatched
+from vidglean.streams import mapped
 
 MOST_AT_ONCE = 32
 """Each learner holds some megabytes, so a crowd is learned in several passes over the video."""
@@ -110,6 +111,18 @@ def learn_each(
 
     A caller that decodes the whole clip anyway gives those frames as `first_pass`.
     """
+    taught = _teach(clip, boxes, learners, progress, first_pass)
+    return mapped(lambda id: (id, learners.pop(id).finish()), taught)
+
+
+def _teach(
+    clip: Video,
+    boxes: Detections,
+    learners: dict[int, Learner[Learned]],
+    progress: Progress,
+    first_pass: Iterable[Frame] | None,
+) -> Iterator[int]:
+    """Give each learner its boxes, and yield its id after the last."""
     rows = row_groups(boxes.id)
     spans = {id: (boxes.frame[own].min(), boxes.frame[own].max()) for id, own in rows.items()}
     for ids in _passes(spans):
@@ -125,7 +138,7 @@ def learn_each(
                     raise InputError(f"frame {number}: {error}") from None
             for id in np.unique(boxes.id[here]).tolist():
                 if number == spans[id][1]:
-                    yield id, learners.pop(id).finish()
+                    yield id
 
 
 def _boxed_frames(clip: Video, numbers: Collection[int], progress: Progress) -> Iterable[Frame]:
