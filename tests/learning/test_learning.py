@@ -8,6 +8,7 @@ from footage import THING, draw, finds, finds_anew, scenery, sprite, track
 from vidglean.learning.learner import PcaLearner
 from vidglean.pipeline.learning import MOST_AT_ONCE, learn_each
 from vidglean.progress import unwatched
+from vidglean.streams import MOST_THREADS
 
 OTHER_SIDE = sprite(5, (190, 120, 60))
 
@@ -115,13 +116,13 @@ def test_a_crowd_is_learned_a_few_at_a_time():
             live.remove(id(self))
             return self
 
-    seen = {id: list(range(id % 7, id % 7 + 1 + id % 5)) for id in range(1, 301)}
+    seen = {id: list(range(id % 7, id % 7 + 1 + id % 5)) for id in range(1, 501)}
     frame, ids = np.array([(frame, id) for id in seen for frame in seen[id]]).T
     clip = vg.Video([np.full((8, 8), shade, np.uint8) for shade in range(12)])
     boxes = vg.Detections(frame, ids, [(1, 1, 4, 4)] * len(ids))
     learners = {id: Counter() for id in seen}
     assert dict(learn_each(clip, boxes, learners, unwatched)) == seen
-    assert max(most) == MOST_AT_ONCE
+    assert MOST_AT_ONCE <= max(most) <= MOST_AT_ONCE + MOST_THREADS
     assert not learners
 
 

@@ -1,7 +1,6 @@
 """How much each pixel seems to move by itself, averaged along the flow."""
 
 import functools
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import cv2
@@ -52,15 +51,16 @@ def frame_evidence(motion: Motion) -> Evidence:
     return Evidence(np.minimum(speed * np.float32(1 / unit), MOST_MOTION), gain)
 
 
-def running_average(frames: Iterable[tuple[Evidence, Step | None]]) -> Iterator[Evidence]:
-    """Of each frame's evidence and that before it, which its step leads to."""
-    average = None
-    for own, step in frames:
-        if average is None or step is None:
-            average = own
-        else:
-            average = own.mixed(Evidence(*(sample(plane, step.places) for plane in average)), DECAY)
-        yield average
+class RunningAverage:
+    def __init__(self) -> None:
+        self._average: Evidence | None = None
+
+    def add(self, own: Evidence, step: Step | None) -> Evidence:
+        """The average of a frame's evidence and of that before it, which its step leads to."""
+        if self._average is not None and step is not None:
+            own = own.mixed(Evidence._make(sample(p, step.places) for p in self._average), DECAY)
+        self._average = own
+        return own
 
 
 def _gain(motion: Motion, step: Step) -> Floats:

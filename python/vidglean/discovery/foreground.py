@@ -1,13 +1,12 @@
 """Which parts move by themselves, and the pieces of the picture that go with them."""
 
-import itertools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from vidglean.arrays import Bools, Floats, Ints
-from vidglean.discovery.evidence import CLEAR_GAIN, SOME_GAIN, Evidence, running_average
+from vidglean.discovery.evidence import CLEAR_GAIN, SOME_GAIN, Evidence, RunningAverage
 from vidglean.discovery.flow_parts import PointFollower, net_speeds
 from vidglean.discovery.motion import Motion
 from vidglean.discovery.parallax import is_scenery
@@ -37,16 +36,14 @@ class Foreground(NamedTuple):
 
 
 def find_foreground(measured: Iterable[tuple[Motion, Evidence]]) -> Iterator[Foreground]:
-    follower = PointFollower()
-    measured, again = itertools.tee(measured)
-    pasts = running_average((own, motion.backward) for motion, own in again)
+    follower, forwards = PointFollower(), RunningAverage()
     frames = (
-        (motion, own, past, follower.follow(motion))
-        for (motion, own), past in zip(measured, pasts, strict=True)
+        (motion, own, forwards.add(own, motion.backward), follower.follow(motion))
+        for motion, own in measured
     )
     for window, places in windows(frames, WINDOW, MARGIN):
-        ahead = reversed(window[places.start :])
-        futures = list(running_average((own, motion.forward) for motion, own, _, _ in ahead))
+        ahead, backwards = reversed(window[places.start :]), RunningAverage()
+        futures = [backwards.add(own, motion.forward) for motion, own, _, _ in ahead]
         points = [frame[3] for frame in window]
         for place in places:
             motion, _, past, (ids, xy, drift, _) = window[place]

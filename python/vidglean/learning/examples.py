@@ -4,11 +4,13 @@ import math
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
+import cv2
 import numpy as np
 
 from vidglean.arrays import Floats, Image
 from vidglean.data import boxes
 from vidglean.data.frames import resize, shrunk_size
+from vidglean.io.images import encode_jpeg
 
 T = TypeVar("T")
 
@@ -36,6 +38,17 @@ class Example(NamedTuple):
         left, top, right, bottom = boxes.corners(self.box) / self.zoom
         width, height = np.divide(boxes.size_of(self.image), self.zoom)
         return bool(min(left, top, width - right, height - bottom) < 1)
+
+
+class PackedExample:
+    """As a JPEG, in a tenth of the memory: wide views of a crowd would take gigabytes."""
+
+    def __init__(self, example: Example) -> None:
+        self._rest = example._replace(image=np.empty(0))
+        self._jpeg = np.frombuffer(encode_jpeg(example.image), np.uint8)
+
+    def unpacked(self) -> Example:
+        return self._rest._replace(image=np.asarray(cv2.imdecode(self._jpeg, cv2.IMREAD_COLOR)))
 
 
 def cut_example(place: int, image: Image, box: Floats, reach: float, most_side: float) -> Example:

@@ -9,7 +9,14 @@ from vidglean.data import boxes
 from vidglean.data.boxes import Box
 from vidglean.data.frames import as_bgr, crop
 from vidglean.errors import InputError
-from vidglean.learning.examples import DETAIL, EvenSample, Example, cut_example, spread
+from vidglean.learning.examples import (
+    DETAIL,
+    EvenSample,
+    Example,
+    PackedExample,
+    cut_example,
+    spread,
+)
 from vidglean.learning.model import Model
 from vidglean.learning.model_file import THUMBNAIL_SIDE, THUMBNAILS, checked_label
 from vidglean.learning.recipes import Recipe, recipe_of
@@ -55,7 +62,7 @@ class PcaLearner:
             )
         self._earlier = update
         self._patches = EvenSample[Example](PATCHES)
-        self._scenes = EvenSample[Example](MOST_SCENES)
+        self._scenes = EvenSample[PackedExample](MOST_SCENES)
         self._count = 0
         self._frame_side = math.inf if update is None else update.frame_side
 
@@ -67,14 +74,17 @@ class PcaLearner:
         place, self._count = self._count, self._count + 1
         side = DETAIL * self._recipe.object_cells[1] * self._recipe.features.cell_size
         self._patches.offer(place, lambda: cut_example(place, image, xywh, PATCH_REACH, side))
-        self._scenes.offer(place, lambda: cut_example(place, image, xywh, SCENE_REACH, side))
+        self._scenes.offer(
+            place, lambda: PackedExample(cut_example(place, image, xywh, SCENE_REACH, side))
+        )
         self._frame_side = min(self._frame_side, math.sqrt(math.prod(size)))
 
     def finish(self) -> Model:
         if not self._count:
             raise InputError("there are no boxes to learn from")
         recipe, earlier = self._recipe, self._earlier
-        patches, scenes = _whole(self._patches.items), _whole(self._scenes.items)
+        patches = _whole(self._patches.items)
+        scenes = _whole([scene.unpacked() for scene in self._scenes.items])
         wanted = max(self._count // BOXES_PER_SCENE, LEAST_SCENES)
         scenes = [scenes[place] for place in spread(len(scenes), wanted)]
         window = _window_for(recipe, patches) if earlier is None else earlier.appearance.window

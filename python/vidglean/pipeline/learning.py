@@ -19,7 +19,7 @@ from vidglean.method import Method
 from vidglean.progress import Progress, unwatched
 from vidglean.streams import mapped
 
-MOST_AT_ONCE = 32
+MOST_AT_ONCE = 64
 """Each learner holds some megabytes, so a crowd is learned in several passes over the video."""
 
 
