@@ -109,7 +109,7 @@ def test_a_box_as_large_as_the_frame():
 
 
 @pytest.mark.parametrize("method", ["default", "paper"])
-@pytest.mark.parametrize("box", [(0, 0, 1, 1), (5, 5, 20, 20), (0, 0, 64, 48)])
+@pytest.mark.parametrize("box", [(0, 0, 1, 1), (0.5, 0.5, 1, 1), (5, 5, 20, 20), (0, 0, 64, 48)])
 def test_blank_frames_give_sound_boxes(method, box):
     found = vg.track(np.zeros((4, 48, 64), np.uint8), box, method=method)
     assert np.isfinite(found.xywh).all()
@@ -161,3 +161,12 @@ def test_the_papers_tracker_follows_a_region_that_changes_shape(grey):
     if grey:
         frames = [cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY) for frame in frames]
     assert hits(vg.track(frames, truth[0], method="paper"), truth, 0.8).keys() == truth.keys()
+
+
+def test_the_papers_tracker_takes_no_colour_from_the_corners_of_its_box():
+    frames = [texture(0, (240, 160), (70, 70, 70), contrast=15) for _ in range(15)]
+    truth = {t: (30 + 5 * t, 60, 41, 41) for t in range(15)}
+    for t, frame in enumerate(frames):
+        cv2.circle(frame, (50 + 5 * t, 80), 20, (120, 220, 240), -1)
+    loose = (24, 54, 53, 53)
+    assert len(hits(vg.track(frames, loose, method="paper"), truth, 0.8)) == 14

@@ -12,6 +12,8 @@ LEVELS_PER_SIGMA = 32
 """Mahalanobis distances are rounded to 256 levels, which reach 8 sigma."""
 COLOUR_NOISE = 4
 """A variance added to each colour. It keeps the Gaussian of a grey or flat object invertible."""
+CORE = 0.6
+"""The object's colours come from this middle of the first box, whose rim is often scenery."""
 DELTA = 5
 REGION_OF_INTEREST = 2.5
 """Its sides, in those of the first box."""
@@ -35,7 +37,8 @@ class ColourOrder:
 
 class MserTracker:
     def __init__(self, image: Image, box: Floats) -> None:
-        self._order = ColourOrder(image[boxes.pixel_window(box, boxes.size_of(image))])
+        core = boxes.around(box[:2] + box[2:] / 2, np.maximum(CORE * box[2:], 2))
+        self._order = ColourOrder(image[boxes.pixel_window(core, boxes.size_of(image))])
         self._extent = REGION_OF_INTEREST * box[2:] + 2
         regions = self._regions(image, box)
         tree = regions.tree
