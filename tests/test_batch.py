@@ -58,6 +58,9 @@ def start():
         return process
 
     with ExitStack() as stack:
+        # A shell's background job ignores Ctrl-C, and its children would inherit that.
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
+        stack.callback(signal.signal, signal.SIGINT, before)
         yield started
 
 
