@@ -1,10 +1,10 @@
 #include "bindings.hpp"
 #include "vidglean/instruction_set.hpp"
 
-PYBIND11_MODULE(_core, module) {
-  using namespace vidglean;
-  using namespace vidglean::bindings;
+namespace vidglean::bindings {
+namespace {
 
+void bind_all(pybind11::module_& module) {
   module.attr("MAX_PIXELS") = max_pixels;
   module.def("instruction_set",
              [] { return instruction_set() == InstructionSet::avx2 ? "avx2" : "baseline"; });
@@ -20,3 +20,8 @@ PYBIND11_MODULE(_core, module) {
   bind_optical_flow(module);
   bind_flow_errors(module);
 }
+
+}  // namespace
+}  // namespace vidglean::bindings
+
+PYBIND11_MODULE(_core, module) { vidglean::bindings::bind_all(module); }

@@ -21,7 +21,7 @@ constexpr std::array<std::array<float, 2>, directions / 2> axes{
     {{1, 0}, {cos30, 0.5F}, {0.5F, cos30}, {0, 1}, {-0.5F, cos30}, {-cos30, 0.5F}}};
 /// Contrast, in grey levels over two pixels, below which gradients are not amplified further.
 constexpr float noise_level = 2;
-/// A cell pools with a tent: these weights, in eighths, on its way up, and mirrored on its way down.
+/// A cell pools with a tent: these weights, in eighths, on its way up, and mirrored going down.
 constexpr std::array<float, cell_size> ramp{1, 3, 5, 7};
 
 // Rows are held by phase: the first pixel of every cell, then the second, and so on. Every loop is

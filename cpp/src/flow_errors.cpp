@@ -43,15 +43,15 @@ VIDGLEAN_KERNEL void compare(Grey first, Grey second, std::int32_t left, std::in
                              std::int32_t count, const Shift* flow, float* __restrict errors) {
   const auto width = static_cast<std::int32_t>(second.shape.width);
   const auto height = static_cast<std::int32_t>(second.shape.height);
-  Landing x;
-  Landing y;
+  Landing x;  // NOLINT(*-member-init): written before it is read.
+  Landing y;  // NOLINT(*-member-init): written before it is read.
   for (std::int32_t i = 0; i < count; ++i) {
     x.set(i, static_cast<float>(left + 2 * i) + flow[i].x, width);
     y.set(i, static_cast<float>(top) + flow[i].y, height);
   }
 
   Lanes<std::uint32_t> blocks;
-  std::array<Lanes<std::uint32_t>, 3> rows;
+  std::array<Lanes<std::uint32_t>, 3> rows;  // NOLINT(*-member-init): written before it is read.
   for (Index i = 0; i < count; ++i) {
     const auto [own_across, own_down, own_depth] = first.strides;
     const std::uint8_t* own = first.row(top) + (left + 2 * i) * own_across;

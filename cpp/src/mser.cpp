@@ -133,7 +133,8 @@ void mser(ImageView<Pixel> image, const MserOptions& options, Workspace& workspa
   check(options);
   parallel_for(2, threads, [&](std::ptrdiff_t begin, std::ptrdiff_t end) {
     auto& second = workspace.buffers().of_second_thread;
-    Workspace& own = begin == 0 ? workspace : second ? *second : second.emplace();
+    if (begin > 0 && !second) second.emplace();
+    Workspace& own = begin > 0 && second ? *second : workspace;
     if (begin == 0)
       one_polarity(image, {Polarity::bright, connectivity}, options, own, regions.bright);
     if (end == 2) one_polarity(image, {Polarity::dark, connectivity}, options, own, regions.dark);

@@ -117,16 +117,21 @@ class Sampler {
 /// A shift, how badly it fits, and the Gauss-Newton step that would improve it.
 struct Trial {
   Shift shift;
-  float error;
+  float error = 0;
   Shift step;
 };
 
 /// A patch of the first image. Inverse search takes its gradients once, for all trials.
 class Patch {
  public:
+  // NOLINTNEXTLINE(*-member-init): the loop fills the arrays.
   VIDGLEAN_KERNEL Patch(const Level& level, Index left, Index top) : left_(left), top_(top) {
     const float* corner = level.at(left, top);
-    PatchRow x_sum{}, y_sum{}, xx{}, xy{}, yy{};
+    PatchRow x_sum{};
+    PatchRow y_sum{};
+    PatchRow xx{};
+    PatchRow xy{};
+    PatchRow yy{};
 #pragma GCC unroll 1
     for (Index x = 0; x < patch_side; ++x) {
 #pragma GCC unroll 8
@@ -153,7 +158,10 @@ class Patch {
 
   [[nodiscard]] VIDGLEAN_KERNEL Trial tried(const Level& other, Shift shift) const {
     const Sampler there(other, left_, top_, shift);
-    PatchRow sum{}, square{}, along_x{}, along_y{};
+    PatchRow sum{};
+    PatchRow square{};
+    PatchRow along_x{};
+    PatchRow along_y{};
 #pragma GCC unroll 1
     for (Index x = 0; x < patch_side; ++x) {
 #pragma GCC unroll 8
@@ -185,6 +193,19 @@ bool within(Shift a, Shift b, float distance) {
   return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) < distance * distance;
 }
 
+/// Takes Gauss-Newton steps while they help, and stay within a patch of where they began.
+VIDGLEAN_KERNEL Shift descend(const Patch& patch, const Level& second, Trial best) {
+  const Shift start = best.shift;
+  for (int step = 0; step < most_steps && !within(best.step, {}, settled_step); ++step) {
+    const Shift next{best.shift.x + best.step.x, best.shift.y + best.step.y};
+    if (!within(next, start, patch_side)) break;
+    const Trial trial = patch.tried(second, next);
+    if (trial.error >= best.error) break;
+    best = trial;
+  }
+  return best.shift;
+}
+
 /// Improves every patch's shift, in reading order if `order` is 1 and against it if -1. A patch
 /// also tries the shifts of the two before it, which spreads a good one across a whole object.
 VIDGLEAN_KERNEL void search(const Level& first, const Level& second, Index order, Shift* shifts) {
@@ -202,15 +223,7 @@ VIDGLEAN_KERNEL void search(const Level& first, const Level& second, Index order
         const Trial trial = patch.tried(second, own[-back]);
         if (trial.error < best.error) best = trial;
       }
-      const Shift start = best.shift;
-      for (int step = 0; step < most_steps && !within(best.step, {}, settled_step); ++step) {
-        const Shift next{best.shift.x + best.step.x, best.shift.y + best.step.y};
-        if (!within(next, start, patch_side)) break;
-        const Trial trial = patch.tried(second, next);
-        if (trial.error >= best.error) break;
-        best = trial;
-      }
-      *own = best.shift;
+      *own = descend(patch, second, best);
     }
   }
 }
@@ -226,7 +239,7 @@ VIDGLEAN_KERNEL void densify(const Level& first, const Level& second, const Shif
       const Index left = patch_origin(column, width);
       const Index top = patch_origin(row, first.height);
       const Sampler there(second, left, top, shift);
-      std::array<PatchRow, patch_side> weights;
+      std::array<PatchRow, patch_side> weights;  // NOLINT(*-member-init): the loop fills it.
 #pragma GCC unroll 1
       for (Index x = 0; x < patch_side; ++x) {
 #pragma GCC unroll 8

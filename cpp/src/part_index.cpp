@@ -82,12 +82,14 @@ struct Nearest {
 };
 
 struct Store {
+  explicit Store(const MatchOptions& options) : rules(options) {}
+
   Rules rules;
-  std::vector<Descriptor> descriptors{};
-  std::vector<PartId> part_ids{};
-  std::unordered_map<PartId, std::vector<std::int32_t>> members{};
-  matching::Projection projection{};
-  SketchTable sketches{};
+  std::vector<Descriptor> descriptors;
+  std::vector<PartId> part_ids;
+  std::unordered_map<PartId, std::vector<std::int32_t>> members;
+  matching::Projection projection;
+  SketchTable sketches;
   std::size_t size_at_fit = 0;
 };
 
@@ -161,10 +163,12 @@ VIDGLEAN_KERNEL bool is_contested(const Store& store, std::span<const Descriptor
 
 }  // namespace
 
-struct PartIndex::State : Store {};
+struct PartIndex::State : Store {
+  using Store::Store;
+};
 
 PartIndex::PartIndex(const MatchOptions& options)
-    : state_(new State{{Rules(options)}}, [](State* state) { delete state; }) {}
+    : state_(new State(options), [](State* state) { delete state; }) {}
 
 std::size_t PartIndex::size() const { return state_->descriptors.size(); }
 

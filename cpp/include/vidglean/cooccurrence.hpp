@@ -53,8 +53,8 @@ class CooccurrenceCounter {
 
  private:
   struct Partner {
-    PartId id;
-    std::int64_t together;
+    PartId id = 0;
+    std::int64_t together = 0;
     std::array<std::complex<float>, 4> first_geometry;
   };
   struct Part {

@@ -146,7 +146,10 @@ std::int16_t half_square(const Sketch& sketch) {
 void half_square_distances(std::span<const SketchBlock> blocks, const Probes& probes,
                            std::int16_t* rows) {
 #ifdef VIDGLEAN_AVX2
-  if (instruction_set() == InstructionSet::avx2) return distances_avx2(blocks, probes, rows);
+  if (instruction_set() == InstructionSet::avx2) {
+    distances_avx2(blocks, probes, rows);
+    return;
+  }
 #endif
   distances_baseline(blocks, probes, rows);
 }

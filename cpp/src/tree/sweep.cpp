@@ -54,7 +54,8 @@ VIDGLEAN_KERNEL void sweep(KeyCode<Pixel> code, Buffers& buffers, ComponentTree<
   std::vector<std::int32_t>& labels = buffers.order.labels;
   // Room for the nodes of most photographs, and of nearly all float images.
   resize(tree, 0);
-  resize(tree, std::min(labels.size(), buffers.order.levels.size() + 2 * std::size_t(basins)));
+  resize(tree, std::min(labels.size(),
+                        buffers.order.levels.size() + 2 * static_cast<std::size_t>(basins)));
 
   Node count = 0;
   std::int32_t begin = 0;
