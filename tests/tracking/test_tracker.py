@@ -67,8 +67,9 @@ def test_it_finds_the_object_again_at_another_size(scale):
     assert set(found.frame) == hits(found, truth).keys() >= set(range(36, 45))
 
 
-def test_it_finds_an_object_again_that_slid_out_of_the_frame():
-    frames, (truth,) = clip((red(), lambda t: (4 * abs(t - 30) - 70, 60)), frames=60)
+@pytest.mark.parametrize("offset", [68, 69, 70, 71])
+def test_it_finds_an_object_again_that_slid_out_of_the_frame(offset):
+    frames, (truth,) = clip((red(), lambda t: (4 * abs(t - 30) - offset, 60)), frames=60)
     found = vg.track(frames, truth[0])
     assert not set(found.frame) & set(range(24, 37))
     assert hits(found, truth).keys() >= set(range(51, 60))

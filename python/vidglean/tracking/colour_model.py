@@ -6,13 +6,12 @@ from vidglean.arrays import Floats, Image, Ints
 from vidglean.data import boxes
 from vidglean.data.colours import BINS, colour_bins
 from vidglean.primitives.channels import CELL_SIZE
+from vidglean.tracking.regions import CORE
 from vidglean.tracking.search_window import SearchWindow
 
 PIXELS_PER_CELL = 2
 """Colours are taken at this resolution, along each side."""
 RATE = 0.04
-CORE = 0.8
-"""The share of the box's sides that counts as the object."""
 SURROUNDINGS = 1.2
 """What they add to the box's sides, in mean sides."""
 

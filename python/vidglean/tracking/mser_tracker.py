@@ -6,14 +6,12 @@ from vidglean.arrays import Floats, Image
 from vidglean.data import boxes
 from vidglean.data.masks import reframed
 from vidglean.tracking.estimate import Estimate
-from vidglean.tracking.regions import Candidates
+from vidglean.tracking.regions import CORE, Candidates
 
 LEVELS_PER_SIGMA = 32
 """Mahalanobis distances are rounded to 256 levels, which reach 8 sigma."""
 COLOUR_NOISE = 4
 """A variance added to each colour. It keeps the Gaussian of a grey or flat object invertible."""
-CORE = 0.6
-"""The object's colours come from this middle of the first box, whose rim is often scenery."""
 DELTA = 5
 REGION_OF_INTEREST = 2.5
 """Its sides, in those of the first box."""

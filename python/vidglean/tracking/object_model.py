@@ -34,6 +34,7 @@ COLOUR_RECOGNITION = 0.5
 class Look(NamedTuple):
     """One search of the window around a box."""
 
+    frame_size: boxes.Size
     start: Floats
     spectrum: Array
     bins: Ints
@@ -71,7 +72,8 @@ class ObjectModel:
         y, x = divmod(int(merged.argmax()), merged.shape[1])
         shift = np.array([refined_peak(merged[y], x), refined_peak(merged[:, x], y)])
         box = boxes.moved(start, shift * self._window.cell(start))
-        return Look(start, spectrum, bins, likelihood, shift, box, float(response[y, x]))
+        confidence = float(response[y, x])
+        return Look(boxes.size_of(image), start, spectrum, bins, likelihood, shift, box, confidence)
 
     def look_everywhere(self, image: Image, zoom: float = 1) -> Look | None:
         """The best place in the whole frame, if that is surely the object."""
@@ -106,7 +108,12 @@ class ObjectModel:
         return float(around.max()) / self._usual + COLOUR_RECOGNITION * colours
 
     def region(self, look: Look) -> Region:
-        return best_region(look.likelihood, self._window.around(look.start), look.box)
+        window, size = self._window.around(look.start), boxes.size_of(look.likelihood)
+        # Beyond the frame, the window repeats its border, along which a region would run away.
+        frame = np.append(-window[:2], look.frame_size) * np.tile(size / window[2:], 2)
+        seen, likelihood = boxes.pixel_window(frame, size), np.zeros_like(look.likelihood)
+        likelihood[seen] = look.likelihood[seen]
+        return best_region(likelihood, window, look.box)
 
     def learn(self, image: Image, look: Look) -> None:
         """Learn the object at `box`, from the window of this look."""

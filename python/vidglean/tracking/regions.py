@@ -6,6 +6,12 @@ from vidglean.arrays import Array, Floats, Image
 from vidglean.data import boxes
 from vidglean.primitives.component_tree import component_tree
 
+CORE = 0.6
+"""The share of a box's sides that gives the object's colours.
+
+The rim holds scenery, a shadow or a hand. Once learned, they would widen the region and the box.
+"""
+
 
 class Candidates:
     """The dark regions of `levels`, an image that spans the box `window` of the frame."""
