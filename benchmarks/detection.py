@@ -11,11 +11,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 import vidglean as vg
 from timing import race
-from vidglean.data.boxes import overlaps, pixel_window, size_of
+from vidglean import cores
+from vidglean.data.boxes import SAME_OBJECT, overlaps, pixel_window, size_of
 
 COVERED_SHARES = (0, 0.25, 0.5)
 TRACK_LENGTH = 300
@@ -39,7 +39,8 @@ def recall(model, tests, share):
     detector = vg.Detector(model)
     found = (detector(covered(*test, share, place % 4)) for place, test in enumerate(tests))
     pairs = zip(tests, found, strict=True)
-    return np.mean([overlaps(box, rows.xywh).max(initial=0) >= 0.5 for (_, box), rows in pairs])
+    best = np.array([overlaps(box, rows.xywh).max(initial=0) for (_, box), rows in pairs])
+    return np.mean(best >= SAME_OBJECT)
 
 
 def measure(clip):
@@ -50,10 +51,8 @@ def measure(clip):
     tests = [(image, box_at[n]) for n, image in vg.Video(video, half, step=5) if n in box_at]
     (learning,) = race(lambda: vg.learn(video, truth, stop=TRACK_LENGTH))
     frame, detector = cv2.resize(tests[0][0], VGA), vg.Detector(model)
-    cv2.setNumThreads(1)
-    with threadpool_limits(1):
+    with cores.share(1):
         (detecting,) = race(lambda: detector(frame))
-    cv2.setNumThreads(-1)
     models = model.using(robust=False), model
     recalls = [recall(each, tests, share) for share in COVERED_SHARES for each in models]
     return [(truth.frame < TRACK_LENGTH).sum(), learning, 1 / detecting, *recalls]

@@ -35,7 +35,7 @@ class ColourOrder:
 
 class MserTracker:
     def __init__(self, image: Image, box: Floats) -> None:
-        core = boxes.around(box[:2] + box[2:] / 2, np.maximum(CORE * box[2:], 2))
+        core = boxes.around(boxes.centres(box), np.maximum(CORE * box[2:], 2))
         self._order = ColourOrder(image[boxes.pixel_window(core, boxes.size_of(image))])
         self._extent = REGION_OF_INTEREST * box[2:] + 2
         regions = self._regions(image, box)
