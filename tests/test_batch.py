@@ -98,7 +98,8 @@ def test_names_do_not_clash_or_depend_on_the_order():
         "/x/day2/clip.mov": "day2-clip-mov",
         "/y/day1-clip.mp4": "day1-clip-2",
         "/y/my é clip.mp4": "my é clip",
-        "/y/...mp4": "video",
+        "/y/ ..mp4": "video",
+        "/y/...mp4": "mp4",  # To pathlib, leading dots begin no suffix.
         "/y/dataset.mp4": "dataset-2",
     }
     for order in (1, -1):

@@ -11,7 +11,7 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     # Debian packages Chromium itself, where Ubuntu has only a snap.
-    container: python:3.11-bookworm
+    container: python:3.14-bookworm
     steps:
       - uses: actions/checkout@v4
       - run: .ci/run

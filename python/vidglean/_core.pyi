@@ -1,10 +1,10 @@
 from collections.abc import Sequence
-from typing import Any, Never, TypeAlias, type_check_only
+from typing import Any, Never, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
 
-_Tree: TypeAlias = TreeOfUint8 | TreeOfUint16 | TreeOfFloat32
+type _Tree = TreeOfUint8 | TreeOfUint16 | TreeOfFloat32
 
 AMBIGUOUS: int
 CELL_SIZE: int

@@ -1,16 +1,16 @@
 """Short names for the types of arrays, and a join on sorted keys."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Image: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
+type Image = NDArray[Any]
 """uint8: (height, width, 3) in BGR order, or (height, width) where it says grey."""
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Bools: TypeAlias = NDArray[np.bool_]
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
+type Bools = NDArray[np.bool_]
 
 
 def look_up(keys: Ints, values: Array, wanted: Ints, missing: float) -> Array:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,7 +30,7 @@ from vidglean.pipeline.detection import detect
 from vidglean.primitives.conversion import integer
 from vidglean.workers import Processes
 
-Job: TypeAlias = Callable[[Video, Path], Path | None]
+type Job = Callable[[Video, Path], Path | None]
 """Fills a `ResultFolder` from a video, and returns where it kept a table that had been edited."""
 
 
@@ -123,7 +123,7 @@ def _detect(clip: Video, folder: Path, models: Finder | Sequence[Finder]) -> Pat
 def _listed(box: ArrayLike | None) -> object:
     try:
         return None if box is None else np.asarray(box, float).reshape(-1, 4).tolist()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"a box is four numbers, x, y, w and h, not {box!r}") from None
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeAlias, cast, get_args
+from typing import Literal, cast, get_args
 
 import numpy as np
 
@@ -25,9 +25,9 @@ from vidglean.io.video import Source, Video
 from vidglean.progress import Progress, unwatched
 from vidglean.views.review import Page
 
-Videos: TypeAlias = "Source | Sequence[Source]"
-Boxes: TypeAlias = Detections | PathLike
-Split: TypeAlias = Literal["auto", "video", "time"]
+type Videos = Source | Sequence[Source]
+type Boxes = Detections | PathLike
+type Split = Literal["auto", "video", "time"]
 
 UNNAMED = "object"
 USUAL_VAL = 0.2
@@ -233,8 +233,10 @@ def _leave_out_losses(parts: list[_Part], result: Exported) -> None:
 def _assign_splits(
     parts: list[_Part], val: float, split: Split, gap: float | None, result: Exported
 ) -> None:
-    if split not in get_args(Split):
-        raise InputError(f"split must be one of {', '.join(get_args(Split))}, not {split!r}")
+    if split not in get_args(Split.__value__):
+        raise InputError(
+            f"split must be one of {', '.join(get_args(Split.__value__))}, not {split!r}"
+        )
     frames = [np.unique(part.rows.frame) for part in parts]
     by_video = val and split != "time"
     held = splits.held_out_videos([part.rows for part in parts], val) if by_video else set()

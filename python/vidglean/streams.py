@@ -7,18 +7,15 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from typing import IO, Generic, TypeVar
+from typing import IO
 
 from vidglean import cores
-
-T = TypeVar("T")
-Result = TypeVar("Result")
 
 MOST_THREADS = 4
 """More would only wait for the GIL, each holding a frame."""
 
 
-def read_ahead(items: Generator[T], depth: int = 3) -> Generator[T]:
+def read_ahead[T](items: Generator[T], depth: int = 3) -> Generator[T]:
     """The same items, made up to `depth` ahead on another thread, if there is a core for one."""
     if cores.count() == 1:
         yield from items
@@ -30,7 +27,7 @@ def read_ahead(items: Generator[T], depth: int = 3) -> Generator[T]:
             yield pending.popleft().result()
 
 
-def mapped(call: Callable[[T], Result], items: Iterable[T]) -> Iterator[Result]:
+def mapped[T, Result](call: Callable[[T], Result], items: Iterable[T]) -> Iterator[Result]:
     """As `map`, on a thread for each core. Unlike `Executor.map`, it reads only a little ahead."""
     threads = min(cores.count(), MOST_THREADS)
     if threads == 1:
@@ -45,7 +42,7 @@ def mapped(call: Callable[[T], Result], items: Iterable[T]) -> Iterator[Result]:
         yield from (future.result() for future in pending)
 
 
-def windows(items: Iterable[T], size: int, margin: int) -> Iterator[tuple[list[T], range]]:
+def windows[T](items: Iterable[T], size: int, margin: int) -> Iterator[tuple[list[T], range]]:
     """Overlapping lists, each with the places of the `size` items that are its own.
 
     Every item is one list's own, and has `margin` neighbours each way there, where the stream does.
@@ -64,7 +61,7 @@ def windows(items: Iterable[T], size: int, margin: int) -> Iterator[tuple[list[T
         window, first = window[max(first + size - margin, 0) :], min(first + size, margin)
 
 
-class Spool(Generic[T]):
+class Spool[T]:
     """A list that waits in a temporary file. It is filled, and then read."""
 
     def __init__(self, file: IO[bytes]) -> None:

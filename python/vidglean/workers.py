@@ -10,12 +10,8 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
-from typing import ParamSpec, TypeVar
 
 from vidglean.errors import InputError
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 CONNECTION_SECONDS = 10
 
@@ -33,7 +29,9 @@ class Processes(ThreadPoolExecutor):
         self._lifeline, self._held_end = self._context.Pipe(duplex=False)
         self._pools: dict[int, ProcessPoolExecutor] = {}
 
-    def submit(self, call: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+    def submit[**P, T](
+        self, call: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Future[T]:
         def in_a_process() -> T:
             thread = threading.get_ident()
             if thread not in self._pools:

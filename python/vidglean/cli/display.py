@@ -16,7 +16,7 @@ NOTHING_DETECTED = (
 MOST_ROWS = 20
 
 
-def progress_bar(frames: Iterable["Frame"], task: str, total: int | None) -> Iterable["Frame"]:
+def progress_bar(frames: Iterable[Frame], task: str, total: int | None) -> Iterable[Frame]:
     if not sys.stderr.isatty():
         return frames
     from rich.console import Console
@@ -29,7 +29,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" + ("" if count == 1 else "es" if noun.endswith("x") else "s")
 
 
-def show_found(found: "Detections", output: Path, if_none: str = "") -> None:
+def show_found(found: Detections, output: Path, if_none: str = "") -> None:
     objects = counted(len(set(found.id.tolist())), "object")
     # A table that is piped on must stay a table.
     file = sys.stdout if output.is_file() else sys.stderr
@@ -38,7 +38,7 @@ def show_found(found: "Detections", output: Path, if_none: str = "") -> None:
         print(if_none, file=file)
 
 
-def show_report(report: "Report") -> None:
+def show_report(report: Report) -> None:
     from rich.console import Console
     from rich.table import Table
 
@@ -74,14 +74,14 @@ def _show_edited(kept: Path | None) -> None:
         print(f"The boxes.csv that stood there was someone's work, and is now {kept}")
 
 
-def show_outcome(outcome: "Outcome") -> None:
+def show_outcome(outcome: Outcome) -> None:
     state = "failed" if outcome.error else "kept" if outcome.reused else "done"
     where = "" if outcome.error else f": {counted(outcome.boxes, 'box')} in {outcome.folder}"
     print(f"{state:6} {outcome.video}{where}", flush=True)
     _show_edited(outcome.edited_boxes)
 
 
-def show_batch(outcomes: list["Outcome"], output: Path, reviewed: bool = False) -> None:
+def show_batch(outcomes: list[Outcome], output: Path, reviewed: bool = False) -> None:
     done = [outcome for outcome in outcomes if not outcome.error]
     kept = sum(outcome.reused for outcome in done)
     earlier = f", {kept} of them from an earlier run" * bool(kept)
@@ -90,7 +90,7 @@ def show_batch(outcomes: list["Outcome"], output: Path, reviewed: bool = False) 
         print(f"To check the boxes, open each {output / 'NAME' / 'review.html'}")
 
 
-def show_exported(result: "Exported") -> None:
+def show_exported(result: Exported) -> None:
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -116,7 +116,7 @@ def show_exported(result: "Exported") -> None:
     print(f"The data set is in {result.folder}{split}")
 
 
-def show_evaluation(result: "Evaluation") -> None:
+def show_evaluation(result: Evaluation) -> None:
     names = "precision", "recall", "F1", "AP", "AP50", "AP75", "IDF1"
     print("  ".join(f"{name:>6}" for name in names))
     print("  ".join(f"{v:>{max(len(name), 6)}.3f}" for name, v in zip(names, result, strict=False)))

@@ -43,7 +43,7 @@ def run(
     output: Path,
     box: tuple[str, ...],
     boxes: Path | None,
-    format: "FormatName | None",
+    format: FormatName | None,
     jobs: int | None,
     scheduler: str | None,
     **settings: Any,

@@ -58,7 +58,7 @@ def detect(
     model: tuple[Path, ...],
     output: Path,
     method: str | None,
-    measure: "Measure | None",
+    measure: Measure | None,
     robust: bool | None,
     jobs: int | None,
     scheduler: str | None,
@@ -115,7 +115,7 @@ def show(model: Path, output: Path | None) -> None:
     _show_check(loaded)
 
 
-def _load(path: Path, method: str | None) -> "vg.Model":
+def _load(path: Path, method: str | None) -> vg.Model:
     model = vg.Model.load(path)
     if method not in (None, model.method):
         raise InputError(
@@ -124,7 +124,7 @@ def _load(path: Path, method: str | None) -> "vg.Model":
     return model
 
 
-def _show_check(model: "vg.Model") -> None:
+def _show_check(model: vg.Model) -> None:
     check = model.check
     if not check.frames:
         print("With a single box, no frame could be held out to check it.")

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from click import Choice, argument, option, types
 
 import vidglean as vg
 from vidglean.errors import InputError
 
-Command: TypeAlias = Callable[..., Any]
-Decorator: TypeAlias = Callable[[Command], Command]
+type Command = Callable[..., Any]
+type Decorator = Callable[[Command], Command]
 
 PATH = types.Path(readable=False, path_type=Path)
 """Unchecked, since the calls name the cause where a path will not do."""
@@ -64,9 +64,7 @@ workers = _together(
 )
 
 
-def hint(
-    box: tuple[str, ...], keys: Path | None
-) -> "list[tuple[float, ...]] | vg.Detections | None":
+def hint(box: tuple[str, ...], keys: Path | None) -> list[tuple[float, ...]] | vg.Detections | None:
     if box and keys:
         raise InputError("give --box or --boxes, not both")
     if box:

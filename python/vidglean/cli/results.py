@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def save_found(
-    find: Callable[[], "vg.Detections"], output: Path, inputs: list[Path], if_none: str = ""
+    find: Callable[[], vg.Detections], output: Path, inputs: list[Path], if_none: str = ""
 ) -> None:
     from vidglean.io.tables import keeping_partial
 
@@ -40,14 +40,14 @@ def is_batch(videos: tuple[Path, ...], jobs: int | None, scheduler: str | None) 
 
 
 @contextmanager
-def executor_of(scheduler: str | None) -> Iterator["Executor | None"]:
+def executor_of(scheduler: str | None) -> Iterator[Executor | None]:
     from vidglean.workers import dask_executor
 
     with nullcontext() if scheduler is None else dask_executor(scheduler) as executor:
         yield executor
 
 
-def require_success(outcomes: list["vg.Outcome"]) -> None:
+def require_success(outcomes: list[vg.Outcome]) -> None:
     if failed := [outcome for outcome in outcomes if outcome.error]:
         causes = "".join(f"\n  {outcome.error}" for outcome in failed)
         raise InputError(
@@ -56,7 +56,7 @@ def require_success(outcomes: list["vg.Outcome"]) -> None:
 
 
 def export_runs(
-    runs: list["Run"], output: Path, format: "FormatName", masks: bool = True, **settings: Any
+    runs: list[Run], output: Path, format: FormatName, masks: bool = True, **settings: Any
 ) -> None:
     from vidglean.io.export.formats import format_named
 

@@ -1,15 +1,13 @@
 """Geometry of boxes: x, y, w, h in pixels, along the last axis."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from vidglean.arrays import Array, Floats, Ints
 from vidglean.errors import InputError
 
-Box: TypeAlias = tuple[float, float, float, float]
-Size: TypeAlias = tuple[int, int]
+type Box = tuple[float, float, float, float]
+type Size = tuple[int, int]
 """Width and height."""
 
 SAME_OBJECT = 0.5
@@ -29,7 +27,7 @@ def checked_box(values: ArrayLike, size: Size) -> Box:
     """A user's box, which must show some of a frame of this size."""
     try:
         box = as_box(values)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"a box is four numbers, x, y, w and h, not {values!r}") from None
     text = ",".join(f"{value:g}" for value in box)
     if not np.isfinite(box).all() or min(box[2:]) <= 0:

@@ -82,7 +82,7 @@ class Detections:
         return cls(*zip(*(sighting[:5] for sighting in sightings), strict=True))
 
     @classmethod
-    def concatenate(cls, parts: Iterable["Detections"]) -> Self:
+    def concatenate(cls, parts: Iterable[Detections]) -> Self:
         """The rows of all the parts, in turn."""
         return cls(*map(np.concatenate, zip(*(part._columns() for part in parts), strict=True)))
 
@@ -165,7 +165,7 @@ class Detections:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Detections) and all(
-            map(np.array_equal, self._columns(), other._columns())
+            map(np.array_equal, self._columns(), other._columns(), strict=False)
         )
 
     def __repr__(self) -> str:

@@ -62,7 +62,7 @@ def sample(plane: Array, places: Floats) -> Array:
     """The plane at (h, w, 2) places, between its pixels too."""
     values: Array = cv2.remap(
         plane, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-    )  # type: ignore[call-overload]
+    )
     return values
 
 

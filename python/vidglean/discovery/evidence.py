@@ -35,7 +35,7 @@ class Evidence(NamedTuple):
     Flow spills from an object into plain surroundings, and there it explains nothing better.
     """
 
-    def mixed(self, other: "Evidence", share: float) -> "Evidence":
+    def mixed(self, other: Evidence, share: float) -> Evidence:
         planes = zip(self, other, strict=True)
         return Evidence._make((cv2.addWeighted(a, 1 - share, b, share, 0) for a, b in planes))
 
@@ -70,5 +70,4 @@ def _gain(motion: Motion, step: Step) -> Floats:
         cv2.sepFilter2D(flow_errors(here, there, flow), -1, ERROR_BLUR, ERROR_BLUR)
         for flow in (step.flow - step.own, step.flow)
     )
-    gain: Floats = (camera_error - flow_error) / (camera_error + flow_error + NOISE)
-    return gain
+    return np.asarray((camera_error - flow_error) / (camera_error + flow_error + NOISE), np.float32)

@@ -57,7 +57,7 @@ def find_foreground(measured: Iterable[tuple[Motion, Evidence]]) -> Iterator[For
 def _judge(speed: Floats, frames: Ints, gain: Floats) -> tuple[Bools, Bools]:
     """The parts that surely move by themselves, and those that surely follow the camera."""
     known = frames >= LEAST_FRAMES
-    fast = speed > max(LEAST_SPEED, speed[known].sum() / max(known.sum(), 1))
+    fast = speed > max(LEAST_SPEED, float(speed[known].sum()) / max(int(known.sum()), 1))
     clear = gain > CLEAR_GAIN
     moving = (fast & (gain > SOME_GAIN)) | (clear & (speed > LEAST_SPEED))
     return known & moving, known & ~fast & ~clear

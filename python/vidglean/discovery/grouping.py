@@ -21,7 +21,7 @@ class Grouping:
     min_connection: float | None = 0.5
     """The paper's pThresh. With None, components are not pruned."""
 
-    def __call__(self, counts: PairCounts) -> "Groups":
+    def __call__(self, counts: PairCounts) -> Groups:
         related = self.dependence.related(counts)
         parts, ends = np.unique(counts.parts[related], return_inverse=True)
         edges = ends.reshape(-1, 2)

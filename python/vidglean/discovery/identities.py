@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -28,7 +27,7 @@ NEIGHBOURS = 10
 """Frames each way, against whose boxes the steadiness of a box's size is judged."""
 HALF_SURE_PARTS = 10
 
-Course: TypeAlias = dict[int, Blob]
+type Course = dict[int, Blob]
 """An object's blob at each place in a window."""
 
 

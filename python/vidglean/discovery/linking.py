@@ -59,7 +59,7 @@ def _affinity(blobs: list[Blob], colours: list[Floats], tracks: list[Track]) -> 
     """Place and shared parts say which pairs are possible, and colour chooses among those."""
     found = [blob.box for blob in blobs]
     table = boxes.overlaps(found, [track.expected_box() for track in tracks])
-    for row, column in np.argwhere(table > 0):
+    for row, column in np.argwhere(table > 0).tolist():
         now, before = blobs[row].parts, tracks[column].blob.parts
         shared = len(np.intersect1d(now, before, assume_unique=True))
         table[row, column] += shared / max(len(now) + len(before) - shared, 1)
@@ -69,7 +69,7 @@ def _affinity(blobs: list[Blob], colours: list[Floats], tracks: list[Track]) -> 
         if track.crowd is not None:
             table[boxes.overlaps(track.crowd, found)[0] > LEAST_AFFINITY, column] += CROWD_AFFINITY
     table[table < LEAST_AFFINITY] = 0
-    for row, column in np.argwhere(table > 0):
+    for row, column in np.argwhere(table > 0).tolist():
         difference = np.abs(colours[row] - tracks[column].colours).mean()
         table[row, column] *= np.exp(-difference / COLOUR_SCALE)
     return table

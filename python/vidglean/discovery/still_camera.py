@@ -5,7 +5,7 @@ Subtracting it finds what is too small, slow or fast for the flow, and what has 
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -16,8 +16,6 @@ from vidglean.discovery.foreground import Foreground
 from vidglean.discovery.pictures import at_pixels
 from vidglean.discovery.pieces import painted, pieces_of
 from vidglean.streams import windows
-
-T = TypeVar("T")
 
 WINDOW = 60
 LOOKAHEAD = 60
@@ -88,6 +86,6 @@ def _subtracted(scene: Foreground, background: Background) -> Foreground:
     )
 
 
-def _spaced(items: Sequence[T]) -> list[T]:
+def _spaced[T](items: Sequence[T]) -> list[T]:
     count = min(len(items), USED_SAMPLES)
     return [items[place] for place in np.linspace(0, len(items) - 1, count).round().astype(int)]

@@ -5,12 +5,11 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeAlias
 
 from vidglean.errors import InputError
 from vidglean.io.names import is_image
 
-PathLike: TypeAlias = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 FILE_LIST = ".vidglean-files"
 DRAFT_NAME, DRAFT_DIGITS = ".vidglean-{}.tmp", 12

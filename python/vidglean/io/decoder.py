@@ -91,7 +91,7 @@ class Decoder:
         try:
             # The absolute path keeps a name such as 12:30.mp4 from being read as a protocol.
             container = av.open(str(self._path.absolute()))
-        except (av.InvalidDataError, EOFError):
+        except av.InvalidDataError, EOFError:
             raise InputError(
                 f"{self._path} is not a video, or is a recording whose index was never written"
             ) from None

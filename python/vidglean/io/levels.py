@@ -2,14 +2,14 @@
 
 import functools
 from collections.abc import Iterable
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import cv2
 import numpy as np
 
 from vidglean.arrays import Array, Floats, Image
 
-Transfer: TypeAlias = Literal["pq", "hlg"]
+type Transfer = Literal["pq", "hlg"]
 
 DEPTH_SAMPLES = 12
 """How many frames, spread over a source, decide its depth."""
@@ -71,4 +71,5 @@ def _pq_nits(signal: Floats) -> Floats:
 def _hlg_light(signal: Floats) -> Floats:
     """The inverse OETF of table 5, then a 1000 nit display's gamma on each channel alone."""
     upper = (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
-    return np.where(signal <= 0.5, signal**2 / 3, upper) ** 1.2
+    light: Floats = np.where(signal <= 0.5, signal**2 / 3, upper) ** 1.2
+    return light

@@ -85,7 +85,7 @@ class _Packets:
         self.fault: str | None = None
         self._last_ticks: dict[int, int] = {}
 
-    def __iter__(self) -> "Iterator[av.Packet[av.VideoStream]]":
+    def __iter__(self) -> Iterator[av.Packet[av.VideoStream]]:
         own, last_place, read_to = self._stream.index, 0, 0
         for packet in self._container.demux():
             if not packet.size:

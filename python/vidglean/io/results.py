@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import vidglean
 from vidglean.data.detections import Detections
@@ -22,7 +22,7 @@ REPORT, DATASET = "report.json", "dataset"
 UNFINISHED = ".vidglean-unfinished.json"
 """Stands in for the report while a job is at work, so that the next can tidy up after it."""
 
-Record: TypeAlias = dict[str, Any]
+type Record = dict[str, Any]
 
 
 class Run(NamedTuple):
@@ -113,7 +113,7 @@ def _read(path: Path) -> Record:
     """Empty if it is missing, or is not vidglean's."""
     try:
         record = json.loads(path.read_bytes())
-    except (FileNotFoundError, NotADirectoryError, ValueError):
+    except FileNotFoundError, NotADirectoryError, ValueError:
         return {}
     return record if isinstance(record, dict) and {"vidglean", "files"} <= record.keys() else {}
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 from numpy.typing import ArrayLike
 
@@ -24,7 +24,7 @@ from vidglean.streams import read_ahead
 USUAL_FPS = 25.0
 """Assumed where the source does not say."""
 
-Source: TypeAlias = "PathLike | Sequence[ArrayLike] | Image | Video"
+type Source = PathLike | Sequence[ArrayLike] | Image | Video
 
 
 class Reader(Protocol):

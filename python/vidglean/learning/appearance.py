@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple, Self, TypeAlias
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from vidglean.learning.features import Level
 from vidglean.learning.samples import Samples
 from vidglean.learning.window import Window, Windows
 
-Measure: TypeAlias = Literal["angle", "error", "distance"]
+type Measure = Literal["angle", "error", "distance"]
 
 SHORTLIST = 50
 """Windows, and as many peaks, that pass from the fast, dense test to the exact one."""

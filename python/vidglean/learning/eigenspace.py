@@ -59,11 +59,13 @@ class Eigenspace:
 
     def project(self, samples: Floats) -> Floats:
         """(n, k) coefficients (equation 6)."""
-        return (samples - self.mean) @ self.basis.T
+        coefficients: Floats = (samples - self.mean) @ self.basis.T
+        return coefficients
 
     def reconstruct(self, coefficients: Floats) -> Floats:
         """(n, m) samples (equation 5)."""
-        return coefficients @ self.basis + self.mean
+        samples: Floats = coefficients @ self.basis + self.mean
+        return samples
 
     def project_robustly(self, samples: Floats) -> tuple[Floats, Floats]:
         """Coefficients from the half of the points that fit best (equation 7), and those points.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,8 +11,6 @@ from vidglean.arrays import Floats, Image
 from vidglean.data import boxes
 from vidglean.data.frames import resize, shrunk_size
 from vidglean.io.images import encode_jpeg
-
-T = TypeVar("T")
 
 DETAIL = 1.6
 """Pictures are kept this many times finer than a window sees the object."""
@@ -56,7 +54,7 @@ def cut_example(place: int, image: Image, box: Floats, reach: float, most_side: 
 
     It is shrunk until that side is at most `most_side`.
     """
-    side = np.sqrt(box[2:].prod())
+    side = math.sqrt(box[2:].prod())
     region = boxes.around(boxes.centres(box), box[2:] + 2 * reach * side + 4)
     rows, columns = boxes.pixel_window(region, boxes.size_of(image))
     part = image[rows, columns]
@@ -66,7 +64,7 @@ def cut_example(place: int, image: Image, box: Floats, reach: float, most_side: 
     return Example(place, small, inside, float(zoom.mean()))
 
 
-class EvenSample(Generic[T]):
+class EvenSample[T]:
     """Keeps evenly spaced items of a stream of unknown length: up to `most`, and over half that."""
 
     def __init__(self, most: int) -> None:

@@ -33,7 +33,7 @@ class Features:
 
 
 def _grey(image: Image) -> Floats:
-    return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)[None] * np.float32(1 / 255)
+    return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)[None].astype(np.float32) * (1 / 255)
 
 
 GREY = Features(1, 1, _grey, per_octave=5)

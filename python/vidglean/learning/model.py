@@ -71,7 +71,7 @@ class Model:
         criterion, calibration = self._judged_by(pyramid.grey)
         windows = self.appearance.shortlist(levels, criterion)
         found, fits = self.appearance.judge(windows, criterion)
-        found, fits = separate(found, fits, calibration.least(fits.max()))
+        found, fits = separate(found, fits, calibration.least(float(fits.max())))
         return found, calibration.scores(fits)
 
     def save(self, path: PathLike) -> None:

@@ -27,7 +27,8 @@ def palettes(values: Floats, weights: Floats) -> Floats:
 def resemblance(first: Floats, second: Floats, grey: bool = False) -> Floats:
     """(len(first), len(second)): cosines between palettes, or with `grey` between their shades."""
     a, b = (unit(each.sum(2) if grey else each) for each in (first, second))
-    return a @ b.T
+    cosines: Floats = a @ b.T
+    return cosines
 
 
 def unit(rows: Floats) -> Floats:

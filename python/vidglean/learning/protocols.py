@@ -1,6 +1,6 @@
 """What a learner must offer to take the place of PCA."""
 
-from typing import Protocol, TypeVar, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from vidglean.arrays import Floats, Image
 from vidglean.data.boxes import Box
@@ -18,10 +18,7 @@ class Finder(Protocol):
         """The (n, 4) boxes of the object in ``pyramid.image``, and their scores from 0 to 1."""
 
 
-Learned = TypeVar("Learned", bound=Finder, covariant=True)
-
-
-class Learner(Protocol[Learned]):
+class Learner[Learned: Finder](Protocol):
     """What `learn` needs of a learner."""
 
     def add(self, image: Image, box: Box) -> None:

@@ -34,7 +34,7 @@ class Samples(NamedTuple):
     places: Ints
     """(n,): in the track."""
 
-    def rows(self, chosen: Bools | slice) -> "Samples":
+    def rows(self, chosen: Bools | slice) -> Samples:
         return Samples(self.windows.rows(chosen), self.extents[chosen], self.places[chosen])
 
 
@@ -49,6 +49,8 @@ def cut_samples(
     jitter *= np.array([each.jittered for each in poses])[pose, None]
     shifts = jitter[:, :2] * cells[patch]
     steps *= 2 ** (jitter[:, 2, None, None] / window.features.per_octave)
-    windows = window.cut([patches[i].image for i in patch], boxes.centres(xywh) + shifts, steps)
+    windows = window.cut(
+        [patches[i].image for i in patch.tolist()], boxes.centres(xywh) + shifts, steps
+    )
     extents = (xywh[:, 2:] / windows.cell).astype(np.float32)
     return Samples(windows, extents, np.array([each.place for each in patches])[patch])

@@ -154,10 +154,10 @@ def _trial(
 ) -> Trial:
     found, fits = whole.judge(windows, criterion)
     on = boxes.overlaps(box, found)[0] >= boxes.SAME_OBJECT
-    held_out = half.compare(windows.rows(on), criterion)[0].max() if on.any() else 0
+    held_out = float(half.compare(windows.rows(on), criterion)[0].max() if on.any() else 0)
     smaller = np.minimum(boxes.areas(box), boxes.areas(found))
     away = boxes.shared_areas(box, found)[0] <= MOST_SHARED * smaller
-    return Trial(fits[on].max(initial=0), held_out, _best_things(found[away], fits[away]))
+    return Trial(float(fits[on].max(initial=0)), held_out, _best_things(found[away], fits[away]))
 
 
 def _chance(appearance: Appearance, criterion: Criterion) -> float:

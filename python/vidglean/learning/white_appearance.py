@@ -145,7 +145,7 @@ def _aspects(eigenspace: Eigenspace, views: Floats) -> Floats:
     """As few as serve, since each costs a pass over every frame."""
     directions = unit(eigenspace.reconstruct(views))
     for count in range(1, MOST_ASPECTS + 1):
-        aspects = cluster(views, count) @ views
+        aspects: Floats = cluster(views, count) @ views
         if (directions @ unit(eigenspace.reconstruct(aspects)).T).max(1).mean() >= ASPECT_LIKENESS:
             break
     return aspects

@@ -54,7 +54,8 @@ class Whitening:
         centred *= windows.seen[:, None]
         if grey:
             centred[:, CHROMA] = 0
-        return self.mixing @ (centred.swapaxes(0, 1) @ self.spatial).swapaxes(0, 1)
+        white: Floats = self.mixing @ (centred.swapaxes(0, 1) @ self.spatial).swapaxes(0, 1)
+        return white
 
     def as_filters(self, templates: Floats, grey: bool) -> tuple[Floats, Floats]:
         """Weights and offsets that score a raw window as each template scores a white one."""

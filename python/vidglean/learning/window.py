@@ -34,11 +34,11 @@ class Windows(NamedTuple):
     cell: Floats
     """(n, 2): the width and height of a cell, in pixels."""
 
-    def rows(self, chosen: Bools | list[int] | slice) -> "Windows":
+    def rows(self, chosen: Bools | list[int] | slice) -> Windows:
         return Windows._make(column[chosen] for column in self)
 
     @staticmethod
-    def joined(parts: Sequence["Windows"]) -> "Windows":
+    def joined(parts: Sequence[Windows]) -> Windows:
         return Windows._make(map(np.concatenate, zip(*parts, strict=True)))
 
 

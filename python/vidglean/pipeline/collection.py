@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from typing import TypeAlias
 
 from vidglean import cores
 from vidglean.data.detections import Detections, Sighting
@@ -13,7 +12,7 @@ from vidglean.io.atomic import PathLike
 from vidglean.io.masks import MaskFolder
 from vidglean.io.video import Video
 
-Masks: TypeAlias = PathLike | Callable[[list[Sighting]], object] | None
+type Masks = PathLike | Callable[[list[Sighting]], object] | None
 """A folder for PNG files, or a call that takes each frame's sightings while they have masks."""
 
 

@@ -14,7 +14,7 @@ from vidglean.errors import InputError
 from vidglean.io.video import Source, Video
 from vidglean.learning.learner import PcaLearner
 from vidglean.learning.model import Model
-from vidglean.learning.protocols import Finder, Learned, Learner
+from vidglean.learning.protocols import Finder, Learner
 from vidglean.method import Method
 from vidglean.progress import Progress, unwatched
 from vidglean.streams import mapped
@@ -38,7 +38,7 @@ def learn(
     progress: Progress = unwatched,
 ) -> Model: ...
 @overload
-def learn(
+def learn[Learned: Finder](
     video: Source,
     boxes: Detections,
     *,
@@ -100,7 +100,7 @@ def learn(
     return model
 
 
-def learn_each(
+def learn_each[Learned: Finder](
     clip: Video,
     boxes: Detections,
     learners: dict[int, Learner[Learned]],
@@ -115,7 +115,7 @@ def learn_each(
     return mapped(lambda id: (id, learners.pop(id).finish()), taught)
 
 
-def _teach(
+def _teach[Learned: Finder](
     clip: Video,
     boxes: Detections,
     learners: dict[int, Learner[Learned]],
@@ -124,7 +124,9 @@ def _teach(
 ) -> Iterator[int]:
     """Give each learner its boxes, and yield its id after the last."""
     rows = row_groups(boxes.id)
-    spans = {id: (boxes.frame[own].min(), boxes.frame[own].max()) for id, own in rows.items()}
+    spans = {
+        id: (int(boxes.frame[own].min()), int(boxes.frame[own].max())) for id, own in rows.items()
+    }
     for ids in _passes(spans):
         chosen = np.flatnonzero(np.isin(boxes.id, ids))
         on_frame = row_groups(boxes.frame[chosen])

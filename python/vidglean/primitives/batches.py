@@ -4,15 +4,13 @@ import copy
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from vidglean.primitives.component_tree import ComponentTree, component_tree
 from vidglean.primitives.conversion import integer
 from vidglean.primitives.mser import Regions, mser
-
-Result = TypeVar("Result")
 
 
 def component_trees(
@@ -33,7 +31,7 @@ def mser_batch(images: Iterable[ArrayLike], *, threads: int = 1, **options: Any)
     return _map(partial(mser, **options), images, threads)
 
 
-def _map(
+def _map[Result](
     call: Callable[[ArrayLike], Result], images: Iterable[ArrayLike], threads: int
 ) -> list[Result]:
     if integer("threads", threads, 1) == 1:

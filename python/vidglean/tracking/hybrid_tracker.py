@@ -33,7 +33,7 @@ REGION_PULL = 0.5
 class HybridTracker:
     def __init__(self, image: Image, box: Floats) -> None:
         self._model = ObjectModel(image, box)
-        self._velocity = np.zeros(2)
+        self._velocity: Floats = np.zeros(2)
         self._lost = False
         self._holding = 0
         region = self._model.region(self._model.look(image, box))

@@ -76,4 +76,5 @@ def _weights(features: Floats) -> Floats:
     """Each feature is measured against the region itself, so no weight depends on resolution."""
     _, area, _, _, width, height, _ = features
     side = np.sqrt(width * height)
-    return np.reciprocal([2 * LEVELS_PER_SIGMA, area, side, side, width, height, 10])
+    weights: Floats = np.reciprocal([2 * LEVELS_PER_SIGMA, area, side, side, width, height, 10])
+    return weights

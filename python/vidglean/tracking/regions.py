@@ -33,7 +33,8 @@ class Candidates:
 
     @property
     def centroid(self) -> Floats:
-        return (self.tree.centroid + 0.5) * self._zoom + self._origin
+        in_frame: Floats = (self.tree.centroid + 0.5) * self._zoom + self._origin
+        return in_frame
 
     def mask(self, node: int) -> Image:
         """As `Sighting.mask`, for the node's own box."""

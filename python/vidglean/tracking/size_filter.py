@@ -77,7 +77,8 @@ class SizeFilter:
         tall = sample(wide, self._places)
         planes = channels(tall).reshape(CHANNEL_COUNT, len(AXES), SAMPLES, -1)
         samples = planes.transpose(1, 0, 3, 2).reshape(len(AXES), -1, SAMPLES)
-        return (samples @ self._transform).view(np.complex64)
+        spectra: Array = (samples @ self._transform).view(np.complex64)
+        return spectra
 
 
 def _product(a: Array, b: Array) -> Array:

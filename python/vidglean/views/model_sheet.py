@@ -41,7 +41,7 @@ def _picture(appearance: Appearance, vector: Floats) -> Image:
     step = TILE / max(window.width, window.height)
     size = max(round(step * window.width), 1), max(round(step * window.height), 1)
     if not isinstance(appearance, WhiteAppearance):
-        shades = (planes[0] - planes.min()) / max(np.ptp(planes), 1e-6)
+        shades = (planes[0] - planes.min()) / max(float(np.ptp(planes)), 1e-6)
         return cv2.resize(np.dstack([255 * shades] * 3).astype(np.uint8), size)
 
     colours = np.dstack([planes[BRIGHTNESS], *planes[CHROMA]]) @ TO_BGR

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from vidglean.errors import InputError
 from vidglean.io.export import coco, cvat, mot, voc, yolo
 from vidglean.io.export.samples import DataSet
 
-FormatName: TypeAlias = Literal["coco", "yolo", "voc", "mot", "cvat"]
+type FormatName = Literal["coco", "yolo", "voc", "mot", "cvat"]
 
 
 class Format(NamedTuple):
