@@ -13,7 +13,7 @@ class InputError(ValueError):
 class DamagedVideoError(InputError):
     """A video broke off after some good frames."""
 
-    found: Detections | None = None
+    found: "Detections | None" = None  # noqa: UP037
     """What `discover`, `track` or `detect` had found in those frames."""
 
 

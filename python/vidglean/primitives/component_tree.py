@@ -33,7 +33,7 @@ class ComponentTree:
         The smallest node that holds each pixel.
     """
 
-    def __init__(self, tree: _core._Tree, shape: tuple[int, ...]) -> None:
+    def __init__(self, tree: "_core._Tree", shape: tuple[int, ...]) -> None:  # noqa: UP037
         self._tree = tree
         self.parent: Ints = tree.parent
         self.level: Array = tree.level

@@ -107,7 +107,7 @@ class Regions:
         index = hierarchy.place(index, len(self))
         return (0, index) if index < self._first_dark else (1, index - self._first_dark)
 
-    def keypoints(self) -> list[cv2.KeyPoint]:
+    def keypoints(self) -> list["cv2.KeyPoint"]:  # noqa: UP037
         """A keypoint for each region, of the ellipse's area, for OpenCV's descriptors."""
         import cv2  # The primitives do not otherwise need OpenCV.
 
