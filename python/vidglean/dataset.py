@@ -233,10 +233,9 @@ def _leave_out_losses(parts: list[_Part], result: Exported) -> None:
 def _assign_splits(
     parts: list[_Part], val: float, split: Split, gap: float | None, result: Exported
 ) -> None:
-    if split not in get_args(Split.__value__):
-        raise InputError(
-            f"split must be one of {', '.join(get_args(Split.__value__))}, not {split!r}"
-        )
+    known = get_args(Split.__value__)
+    if split not in known:
+        raise InputError(f"split must be one of {', '.join(known)}, not {split!r}")
     frames = [np.unique(part.rows.frame) for part in parts]
     by_video = val and split != "time"
     held = splits.held_out_videos([part.rows for part in parts], val) if by_video else set()

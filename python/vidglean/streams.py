@@ -5,7 +5,7 @@ import pickle
 import zlib
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import IO
 
@@ -28,18 +28,13 @@ def read_ahead[T](items: Generator[T], depth: int = 3) -> Generator[T]:
 
 
 def mapped[T, Result](call: Callable[[T], Result], items: Iterable[T]) -> Iterator[Result]:
-    """As `map`, on a thread for each core. Unlike `Executor.map`, it reads only a little ahead."""
+    """As `map`, on a thread for each core. It reads only a little ahead."""
     threads = min(cores.count(), MOST_THREADS)
     if threads == 1:
         yield from map(call, items)
         return
     with ThreadPoolExecutor(threads) as workers:
-        pending: deque[Future[Result]] = deque()
-        for item in items:
-            pending.append(workers.submit(call, item))
-            if len(pending) > threads:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
+        yield from workers.map(call, items, buffersize=threads)
 
 
 def windows[T](items: Iterable[T], size: int, margin: int) -> Iterator[tuple[list[T], range]]:

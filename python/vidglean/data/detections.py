@@ -165,7 +165,7 @@ class Detections:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Detections) and all(
-            map(np.array_equal, self._columns(), other._columns(), strict=False)
+            map(np.array_equal, self._columns(), other._columns(), strict=True)
         )
 
     def __repr__(self) -> str:
