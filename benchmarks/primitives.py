@@ -1,7 +1,6 @@
 """Times the primitives beside the fastest peers, and prints the tables of docs/performance.md.
 
-pip install faiss-cpu higra matplotlib pylena threadpoolctl
-python benchmarks/primitives.py CLIPS [ROW ...] [--scratch DIR] [--plot FILE]
+python benchmarks/primitives.py CLIPS [ROW ...] --pylena PYTHON [--scratch DIR] [--plot FILE]
 """
 
 import argparse
@@ -19,11 +18,11 @@ import cv2
 import faiss
 import higra
 import numpy as np
-import pylena
 from threadpoolctl import threadpool_limits
 
 import vidglean as vg
 from primitive_inputs import CAMERA_CLIPS, SIZES, Footage, graph, hard_image
+from pylena_peer import Pylena
 from timing import duration, race
 from vidglean.arrays import Array, Floats, Ints
 
@@ -39,10 +38,6 @@ class Timing(NamedTuple):
 def on_images(case: str, images: list[Array], *calls: Callable[[Array], object]) -> Timing:
     seconds = [race(*(partial(call, image) for call in calls)) for image in images]
     return Timing(case, *map(geometric_mean, zip(*seconds, strict=True)))
-
-
-def pylena_tree(image: Array, connectivity: int = 4) -> object:
-    return pylena.morpho.maxtree(image, connectivity)
 
 
 def higra_tree(shape: tuple[int, ...], connectivity: int = 4) -> Callable[[Array], object]:
@@ -81,27 +76,27 @@ def faiss_filled(stored: Array, step: int) -> faiss.IndexFlatL2:
     return index
 
 
-def tree(footage: Footage) -> Iterator[Timing]:
+def tree(footage: Footage, pylena: Pylena) -> Iterator[Timing]:
     """`component_tree`, uint8 | pylena"""
     for size in SIZES:
-        yield on_images(size, footage.images(size), vg.component_tree, pylena_tree)
+        yield on_images(size, footage.images(size), vg.component_tree, pylena.max_tree())
 
 
-def deep(footage: Footage) -> Iterator[Timing]:
+def deep(footage: Footage, _: Pylena) -> Iterator[Timing]:
     """`component_tree`, 1080p | higra"""
     for dtype in (np.uint16, np.float32):
         images = footage.images("1080p", dtype)
         yield on_images(dtype.__name__, images, vg.component_tree, higra_tree(images[0].shape))
 
 
-def mser(footage: Footage) -> Iterator[Timing]:
+def mser(footage: Footage, _: Pylena) -> Iterator[Timing]:
     """`mser`, with boxes | OpenCV"""
     theirs = cv2.MSER.create().detectRegions
     for size in SIZES:
         yield on_images(size, footage.images(size), lambda image: vg.mser(image).box, theirs)
 
 
-def match(footage: Footage) -> Iterator[Timing]:
+def match(footage: Footage, _: Pylena) -> Iterator[Timing]:
     """`PartIndex.match` | faiss"""
     for camera in CAMERA_CLIPS:
         for count in (10_000, 40_000, 160_000):
@@ -111,7 +106,7 @@ def match(footage: Footage) -> Iterator[Timing]:
             yield Timing(f"{camera}, {count // 1000}k", *race(ours, theirs))
 
 
-def connect(_: Footage) -> Iterator[Timing]:
+def connect(*_: object) -> Iterator[Timing]:
     """`connection_probability` | numpy"""
     for kind in ("local", "random"):
         # The products cost the same for every sample, so only some are timed.
@@ -123,10 +118,10 @@ def connect(_: Footage) -> Iterator[Timing]:
             yield Timing(f"{kind}, {n:,}", ours, theirs * SAMPLES / timed)
 
 
-def variants(footage: Footage) -> Iterator[Timing]:
+def variants(footage: Footage, pylena: Pylena) -> Iterator[Timing]:
     """Other inputs | the same peers"""
     ours = partial(vg.component_tree, connectivity=8)
-    theirs = partial(pylena_tree, connectivity=8)
+    theirs = pylena.max_tree(8)
     yield on_images("tree, 8 neighbours, VGA", footage.images("VGA"), ours, theirs)
     volume = footage.volume()
     for neighbours in (6, 26):
@@ -135,7 +130,7 @@ def variants(footage: Footage) -> Iterator[Timing]:
         yield on_images(f"tree, {neighbours} neighbours, 32x256x256", [volume], ours, theirs)
     for side in (8, 32):
         tiny = [image[:side, :side].copy() for image in footage.images("128x128")[:2]]
-        yield on_images(f"tree, {side}x{side}", tiny, vg.component_tree, pylena_tree)
+        yield on_images(f"tree, {side}x{side}", tiny, vg.component_tree, pylena.max_tree())
     yield on_images("mser, 32x32", tiny, vg.mser, cv2.MSER.create().detectRegions)
     stored, ids, queries = footage.parts("moving", 160_000)
     ours, theirs = partial(filled, stored, ids, 1000), partial(faiss_filled, stored, 1000)
@@ -145,7 +140,7 @@ def variants(footage: Footage) -> Iterator[Timing]:
     yield Timing("match, 10 against 100", *race(ours, theirs))
 
 
-def features(footage: Footage) -> Iterator[Timing]:
+def features(footage: Footage, pylena: Pylena) -> Iterator[Timing]:
     """Features, with the tree | pylena's bare tree"""
     uses: dict[str, Callable[[vg.ComponentTree], object]] = {
         "mean": lambda tree: tree.mean,
@@ -160,11 +155,11 @@ def features(footage: Footage) -> Iterator[Timing]:
                 f"{name}, {size}",
                 footage.images(size)[:3],
                 lambda image, use=use: use(vg.component_tree(image)),
-                pylena_tree,
+                pylena.max_tree(),
             )
 
 
-def masks(footage: Footage) -> Iterator[Timing]:
+def masks(footage: Footage, _: Pylena) -> Iterator[Timing]:
     """Every region's pixels | OpenCV"""
 
     def all_pixels(image: Array) -> list[Ints]:
@@ -175,7 +170,7 @@ def masks(footage: Footage) -> Iterator[Timing]:
         yield on_images(size, footage.images(size), all_pixels, cv2.MSER.create().detectRegions)
 
 
-def threads(footage: Footage) -> Iterator[Timing]:
+def threads(footage: Footage, _: Pylena) -> Iterator[Timing]:
     """`threads=2` | one thread"""
     stored, ids, queries = footage.parts("moving", 40_000)
     calls = {
@@ -189,7 +184,7 @@ def threads(footage: Footage) -> Iterator[Timing]:
         yield Timing(case, *race(partial(call, threads=2), call))
 
 
-def scaling(_: Footage) -> Iterator[Timing]:
+def scaling(*_: object) -> Iterator[Timing]:
     """Tree of 2048x2048 | 16 of 512x512"""
     for kind in ("flat", "ramp", "float ramp", "checkerboard", "noise", "float noise"):
         large, small = race(*(partial(vg.component_tree, hard_image(kind, n)) for n in (2048, 512)))
@@ -269,12 +264,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("clips", type=Path, help="a folder of NAME/video.mp4")
     parser.add_argument("rows", nargs="*", default=every_row, help=", ".join(every_row))
+    parser.add_argument("--pylena", required=True, help="a Python interpreter that has pylena")
     parser.add_argument("--scratch", type=Path, help="keeps descriptors and timings between runs")
     parser.add_argument("--plot", type=Path, help="draws the first five rows")
     arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.rows) - set(every_row):
         parser.error(f"there is no row {unknown.pop()}")
 
+    pylena = Pylena(arguments.pylena)
     cv2.setNumThreads(1)
     faiss.cvar.distance_compute_blas_threshold = 1  # Its quickest setting for these sizes.
     with tempfile.TemporaryDirectory() as temporary, threadpool_limits(1):
@@ -284,7 +281,7 @@ def main() -> None:
             if row == "memory":
                 print_memory(footage)
                 continue
-            timings = list(ROWS[row](footage))
+            timings = list(ROWS[row](footage, pylena))
             (footage.scratch / f"{row}.json").write_text(json.dumps(timings))
             print_row(row, timings)
         if arguments.plot:
