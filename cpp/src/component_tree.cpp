@@ -5,7 +5,6 @@
 
 #include "memory.hpp"
 #include "require.hpp"
-#include "simd/loops.hpp"
 #include "tree/buffers.hpp"
 #include "tree/keys.hpp"
 #include "tree/strips.hpp"
@@ -44,9 +43,6 @@ void component_tree(ImageView<Pixel> image, TreeOptions options, Workspace& work
   } else {
     tree::sweep_image(image, code, around, tree.pixel_node, workspace.buffers(), tree);
   }
-  simd::load_ahead(
-      tree.size() - 1, [&](Node node) { return tree.parent[node]; },
-      [&](Node node, Node parent) { tree.area[parent] += tree.area[node]; });
 }
 
 template <GreyLevel Pixel>

@@ -28,7 +28,10 @@ class DisjointSets {
     return root;
   }
 
-  void expect(std::int32_t member) const { prefetch(&parent_[member]); }
+  [[nodiscard]] bool is_root(std::int32_t member) const { return parent_[member] == member; }
+
+  /// Repeats a union that unite() chose before a reset.
+  void link(std::int32_t lost, std::int32_t kept) { parent_[lost] = kept; }
 
   /// Joins the sets of two roots, which may be the same, and returns the root that gave way.
   std::int32_t unite(std::int32_t a, std::int32_t b) {

@@ -11,6 +11,7 @@
 #include "tree/order.hpp"
 #include "tree/stability.hpp"
 #include "tree/strips.hpp"
+#include "tree/sweep.hpp"
 #include "vidglean/component_tree.hpp"
 
 namespace vidglean {
@@ -22,9 +23,8 @@ struct Workspace::Buffers {
   tree::Order order;
   tree::Strips strips;
 
-  DisjointSets components;     ///< Of basins.
-  std::vector<Node> top_node;  ///< Of each component, at its root basin.
-  std::vector<std::int32_t> absorbed;
+  DisjointSets basin_sets;
+  std::vector<tree::Component> components;  ///< Each at its root basin.
 
   tree::Stability stability;
   std::vector<std::int32_t> per_node;  ///< For any one pass over a tree.

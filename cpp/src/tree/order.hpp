@@ -9,23 +9,30 @@
 
 namespace vidglean::tree {
 
-struct Item {
+struct KeyedPixel {
   std::uint32_t key;
   std::int32_t index;
 };
 
+/// Keys that are few enough to count give *levels*. Others, as in a float image, are nearly all
+/// different, and give a list of pixels.
 struct Order {
-  std::vector<Item> levels;  ///< The keys that occur, rising, each with the end of its pixels.
-  std::vector<std::int32_t> labels;  ///< Of the pixels, sorted. The caller sets its size.
+  std::uint32_t least_key = 0;
+  std::vector<std::int32_t> level_ends;  ///< In `labels`, for each key from the least.
+  std::vector<std::int32_t> labels;      ///< Of the pixels, level after level.
+
+  std::vector<KeyedPixel> pixels;
 
   std::vector<std::int32_t> counts;
-  std::vector<Item> pixels;
+  std::vector<KeyedPixel> spare_pixels;
   std::vector<Saddle> spare_saddles;
 };
 
-/// Moves each pixel's label to its place in `order`, and leaves that place in `labels`.
+/// If the keys make levels, moves each pixel's label to its place in `order.labels`, leaves that
+/// place in `labels` and returns true. Otherwise fills `order.pixels`.
 template <class Key>
-void sort_pixels(std::span<const Key> keys, std::span<std::int32_t> labels, Order& order);
+[[nodiscard]] bool sort_pixels(std::span<const Key> keys, std::span<std::int32_t> labels,
+                               Order& order);
 
 void sort_saddles(std::vector<Saddle>& saddles, Order& order);
 

@@ -58,12 +58,14 @@ VIDGLEAN_KERNEL void share_out(KeyCode<std::uint8_t> code, Strips& strips,
 
   // An open node lies in the basin of its first open child, and is a saddle for each other one.
   open.label.resize(first_open + open_count, no_basin);
+  open.own_area.resize(first_open + open_count, 0);
   for (const Node node : std::span(opened, open_count)) {
     open.key.push_back(code.key(piece.level[node]));
-    open.own_area.push_back(piece.area[node]);
+    open.own_area[~name[node]] += piece.area[node];
     std::int32_t& basin = open.label[~name[node]];
     if (basin == no_basin) basin = open.basins++;
     const Node parent = piece.parent[node];
+    if (parent != node) open.own_area[~name[parent]] -= piece.area[node];
     std::int32_t& parent_basin = open.label[~name[parent]];
     if (parent_basin == no_basin) parent_basin = basin;
     if (parent_basin != basin)
@@ -116,6 +118,9 @@ void sweep_open_nodes(KeyCode<std::uint8_t> code, Workspace::Buffers& buffers, T
   for (std::size_t i = 0; i < open.label.size(); ++i) {
     open.label[i] += first;
     tree.area[open.label[i]] += open.own_area[i];
+  }
+  for (Node node = first; node < tree.size() - 1; ++node) {
+    tree.area[tree.parent[node]] += tree.area[node];
   }
   resolve(std::span(tree.parent).first(first), open.label.data());
   resolve(tree.pixel_node, open.label.data());

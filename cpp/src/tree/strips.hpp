@@ -23,8 +23,8 @@ struct Strips {
 
   struct Open {
     std::vector<std::uint8_t> key;
-    std::vector<std::int32_t> own_area;
-    std::vector<std::int32_t> label;  ///< First the basin, then the node in the piece.
+    std::vector<std::int32_t> own_area;  ///< Without that of its open children.
+    std::vector<std::int32_t> label;     ///< First the basin, then the node in the piece.
     std::vector<Saddle> saddles;
     std::int32_t basins = 0;
   } open;

@@ -14,8 +14,14 @@
 
 namespace vidglean::tree {
 
+/// Basins that have met so far in the sweep.
+struct Component {
+  Node top = no_node;  ///< Its latest node.
+  std::int32_t area = 0;
+};
+
 /// Makes the nodes of the graph in `buffers.basins`, whose pixels have these `keys`, and replaces
-/// each pixel's label, its basin, by its node. Areas do not yet include descendants.
+/// each pixel's label, its basin, by its node.
 template <class Pixel>
 void sweep_graph(std::span<const Key<Pixel>> keys, KeyCode<Pixel> code, std::span<Node> labels,
                  Workspace::Buffers& buffers, ComponentTree<Pixel>& tree);
