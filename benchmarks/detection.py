@@ -37,7 +37,7 @@ def covered(image, box, share, side):
 
 def recall(model, tests, share):
     detector = vg.Detector(model)
-    found = (detector(covered(*test, share, place % 4)) for place, test in enumerate(tests))
+    found = (detector.detect(covered(*test, share, place % 4)) for place, test in enumerate(tests))
     pairs = zip(tests, found, strict=True)
     best = np.array([overlaps(box, rows.xywh).max(initial=0) for (_, box), rows in pairs])
     return np.mean(best >= SAME_OBJECT)
@@ -52,7 +52,7 @@ def measure(clip):
     (learning,) = race(lambda: vg.learn(video, truth, stop=TRACK_LENGTH))
     frame, detector = cv2.resize(tests[0][0], VGA), vg.Detector(model)
     with cores.share(1):
-        (detecting,) = race(lambda: detector(frame))
+        (detecting,) = race(lambda: detector.detect(frame))
     models = model.using(robust=False), model
     recalls = [recall(each, tests, share) for share in COVERED_SHARES for each in models]
     return [(truth.frame < TRACK_LENGTH).sum(), learning, 1 / detecting, *recalls]

@@ -1,7 +1,10 @@
 """Batches, with real faults: signals, killed workers and files that cannot grow."""
 
+import base64
+import gzip
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -19,7 +22,7 @@ from threadpoolctl import threadpool_info
 import vidglean as vg
 from media import command, encode, square_box, square_frames, square_truth
 from vidglean import cores
-from vidglean.io.footage import folder_names, videos_in
+from vidglean.io.batch_inputs import folder_names, videos_in
 from vidglean.workers import Processes
 
 BOX = square_box(0)
@@ -154,6 +157,44 @@ def test_only_what_is_complete_and_unchanged_is_reused(tmp_path):
     assert not reused()
     assert not reused((11, 30, 24, 24))
     assert not reused((11, 30, 24, 24), step=2)
+
+
+def test_a_video_keeps_its_folder_and_takes_no_others(clips, tmp_path):
+    def placed(source):
+        outcomes = vg.run_batch(tmp_path / source, tmp_path / "out", BOX, stop=3, jobs=1)
+        return [(outcome.folder.name, outcome.reused) for outcome in outcomes]
+
+    for day, name in (("day1", "a.mp4"), ("day2", "b.mp4")):
+        (tmp_path / "all" / day).mkdir(parents=True)
+        shutil.copy(clips / name, tmp_path / "all" / day / "clip.mp4")
+    assert placed("all/day1") == [("clip", False)]
+    assert placed("all/day2") == [("day2-clip", False)]
+    assert placed("all") == [("clip", True), ("day2-clip", True)]
+    assert len(vg.read_runs(tmp_path / "out")) == 2
+
+
+def test_discovery_keeps_a_folder_in_which_an_object_was_pointed_at(clips, tmp_path):
+    video = shutil.copy(clips / "a.mp4", tmp_path / "clip.mp4")
+    vg.run(video, tmp_path / "out/clip", BOX, stop=3)
+    for _ in range(2):
+        assert vg.run_batch(video, tmp_path / "out")[0][2:4] == (3, True)
+    shutil.copy(clips / "b.mp4", video)
+    assert not vg.run_batch(video, tmp_path / "out", stop=3)[0].reused
+
+
+def test_a_page_tells_no_more_of_a_path_than_was_typed(clips, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    vg.run_batch(shutil.copy(clips / "a.mp4", "clip.mp4"), "out", BOX, stop=3)
+    packed = re.findall(r"H4sI[\w+/=]+", Path("out/clip/review.html").read_text("utf-8"))[0]
+    about = json.loads(gzip.decompress(base64.b64decode(packed)))
+    assert (about["arguments"], about["run"]["folder"]) == ("clip.mp4 --stop 3", "out/clip")
+
+
+def test_a_photograph_hides_no_video_below_it(tmp_path):
+    (tmp_path / "day1").mkdir()
+    for name in ("cover.jpg", "day1/a.mp4"):
+        (tmp_path / name).touch()
+    assert videos_in(tmp_path) == [tmp_path / "day1/a.mp4"]
 
 
 def test_detect_goes_through_many_videos_on_any_executor(clips, tmp_path):

@@ -22,7 +22,7 @@ def test_a_run_writes_every_result(tmp_path, video):
     report = vg.run(video, tmp_path, square_box(0), format="yolo")
     assert names_in(tmp_path) == RESULTS | {"dataset"}
     assert vg.evaluate(vg.read_boxes(tmp_path / "boxes.csv"), square_truth()).idf1 == 1
-    assert vg.Model.load(tmp_path / "models/1.vgm").label == "object 1"
+    assert vg.Model.load(tmp_path / "models/1.vgm").label == ""
     assert "00000.png" in names_in(tmp_path / "masks")
     preview = vg.Video(tmp_path / "preview.mp4")
     assert (preview.size, len(list(preview))) == (SIZE, FRAMES)

@@ -7,6 +7,8 @@ namespace vidglean::bindings {
 void bind_channels(py::module_& module) {
   module.attr("CELL_SIZE") = cell_size;
   module.attr("CHANNEL_COUNT") = channel_count;
+  module.attr("DIRECTIONS") = direction_count;
+  module.attr("BRIGHTNESS") = brightness_channel;
   module.def(
       "channels",
       [](const Array<std::uint8_t>& bgr) {

@@ -13,7 +13,7 @@
 namespace vidglean {
 namespace {
 
-constexpr int directions = 12;
+constexpr int directions = direction_count;
 constexpr int strength_channel = directions;
 constexpr float cos30 = 0.8660254F;
 /// Half of the directions; the others are their opposites.

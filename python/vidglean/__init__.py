@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from vidglean.dataset import review as review
     from vidglean.errors import DamagedVideoError as DamagedVideoError
     from vidglean.errors import InputError as InputError
-    from vidglean.io.results import read_runs as read_runs
+    from vidglean.io.result_folder import read_runs as read_runs
     from vidglean.io.tables import read_boxes as read_boxes
     from vidglean.io.tables import write_boxes as write_boxes
     from vidglean.io.video import Video as Video
@@ -57,7 +57,7 @@ else:
         "data.evaluation": ["Evaluation", "evaluate"],
         "dataset": ["Exported", "export", "review"],
         "errors": ["DamagedVideoError", "InputError"],
-        "io.results": ["read_runs"],
+        "io.result_folder": ["read_runs"],
         "io.tables": ["read_boxes", "write_boxes"],
         "io.video": ["Video"],
         "job": ["Report", "run"],

@@ -8,6 +8,8 @@ type _Tree = TreeOfUint8 | TreeOfUint16 | TreeOfFloat32
 
 AMBIGUOUS: int
 CELL_SIZE: int
+DIRECTIONS: int
+BRIGHTNESS: int
 CHANNEL_COUNT: int
 MAX_PIXELS: int
 NEW_PART: int

@@ -10,27 +10,28 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 import vidglean
 from vidglean import cores
+from vidglean.choices import Method, is_paper
 from vidglean.data.detections import Detections
 from vidglean.errors import InputError, message_of
 from vidglean.io.atomic import PathLike, make_folder
-from vidglean.io.footage import folder_names, videos_in
-from vidglean.io.results import BOXES, DATASET, REPORT, ResultFolder, digest_of
+from vidglean.io.batch_inputs import folders_for, videos_in
+from vidglean.io.result_folder import BOXES, ResultFolder, digest_of
 from vidglean.io.tables import keeping_partial
 from vidglean.io.video import Video
-from vidglean.job import run
+from vidglean.job import fill
 from vidglean.learning.detector import Detector
 from vidglean.learning.protocols import Finder
-from vidglean.method import Method, is_paper
 from vidglean.pipeline.detection import detect
+from vidglean.pipeline.tracking import checked_hint
 from vidglean.primitives.conversion import integer
+from vidglean.views.review import Typed
 from vidglean.workers import Processes
 
-type Job = Callable[[Video, Path], Path | None]
+type Job = Callable[[Video, Path, Typed], Path | None]
 """Fills a `ResultFolder` from a video, and returns where it kept a table that had been edited."""
 
 
@@ -84,9 +85,8 @@ def run_batch(
     An outcome for each video, in their order. Look at its `error`.
     """
     is_paper(method)
-    if at is not None and box is None:
-        raise InputError("`at` is the frame of a box, and there is no box")
-    given = [row[:5] for row in box] if isinstance(box, Detections) else _listed(box)
+    hint = checked_hint(box, at)
+    given = [row[:5] for row in hint] if isinstance(hint, Detections) else hint
     options = {"job": "run", "box": given, "at": at, "method": method}
     job = functools.partial(_run, box=box, at=at, method=method)
     return _each(job, options, videos, output, (start, stop, step), jobs, executor, on_done)
@@ -111,26 +111,24 @@ def detect_batch(
     return _each(job, options, videos, output, (start, stop, step), jobs, executor, on_done)
 
 
-def _detect(clip: Video, folder: Path, models: Finder | Sequence[Finder]) -> Path | None:
+def _detect(clip: Video, folder: Path, _: Typed, models: Finder | Sequence[Finder]) -> Path | None:
     results = ResultFolder(folder)
     results.prepare()
     with keeping_partial(folder / BOXES):
-        edited = results.begin(detect(clip, models))
-    results.finish(clip)
+        edited = results.begin(clip, detect(clip, models))
+    results.finish()
     return edited
 
 
-def _listed(box: ArrayLike | None) -> object:
-    try:
-        return None if box is None else np.asarray(box, float).reshape(-1, 4).tolist()
-    except TypeError, ValueError:
-        raise InputError(f"a box is four numbers, x, y, w and h, not {box!r}") from None
-
-
 def _run(
-    clip: Video, folder: Path, box: ArrayLike | Detections | None, at: int | None, method: Method
+    clip: Video,
+    folder: Path,
+    typed: Typed,
+    box: ArrayLike | Detections | None,
+    at: int | None,
+    method: Method,
 ) -> Path | None:
-    return run(clip, folder, box, at=at, method=method).edited_boxes
+    return fill(clip, folder, typed, box, at, method).edited_boxes
 
 
 class _Task(NamedTuple):
@@ -139,8 +137,10 @@ class _Task(NamedTuple):
     job: Job
     video: Path
     folder: Path
+    typed: Typed
     frames: tuple[int, int | None, int]
     options: str
+    discovers: bool
     cores: int
 
 
@@ -157,14 +157,24 @@ def _each(
     if jobs is not None and executor is not None:
         raise InputError("the executor decides how many videos run at once: leave out jobs")
     paths = videos_in(videos)
-    folders = [Path(output) / name for name in folder_names(paths, taken=[DATASET, REPORT])]
+    folders = folders_for(paths, Path(output))
     jobs = min(cores.count() if jobs is None else integer("jobs", jobs, 1), len(paths))
     share = 1 if executor else max(cores.count() // jobs, 1)
     span = Video([], *frames)  # A bad option is one error, not one for each video.
     checked = span.start, span.stop, span.step
     settings = json.dumps([options, checked], default=int)
+    discovers = options["job"] == "run" and options["box"] is None
     tasks = [
-        _Task(job, path.absolute(), folder.absolute(), checked, settings, share)
+        _Task(
+            job,
+            path.absolute(),
+            folder.absolute(),
+            Typed(path, folder),
+            checked,
+            settings,
+            discovers,
+            share,
+        )
         for path, folder in zip(paths, folders, strict=True)
     ]
     make_folder(Path(output))
@@ -210,13 +220,19 @@ def _attempt(task: _Task) -> Outcome:
 
 def _unless_done(task: _Task) -> Outcome:
     clip, results = Video(task.video, *task.frames), ResultFolder(task.folder)
-    request = [vidglean.__version__, task.options, digest_of(task.video)]
-    key = hashlib.sha256(json.dumps(request).encode()).hexdigest()
-    reused, edited = results.report().get("request_sha256") == key, None
+    digest, report = digest_of(task.video), results.report()
+    request = json.dumps([vidglean.__version__, task.options, digest])
+    key = hashlib.sha256(request.encode()).hexdigest()
+    if "request_sha256" in report:
+        reused = report["request_sha256"] == key
+    else:  # Someone who pointed at an object in this video alone knew better than discovery.
+        reused = task.discovers and report.get("followed_in_sha256") == digest
+    edited = None
     if not reused:
-        edited = task.job(clip, task.folder)
-    if not reused or results.report()["video"] != str(task.video):  # The footage may have moved.
-        results.add_to_report(request_sha256=key, video=str(task.video))
+        edited = task.job(clip, task.folder, task.typed)
+        results.add_to_report(request_sha256=key)
+    elif report["video"] != str(task.video):  # The footage has moved.
+        results.add_to_report(video=str(task.video))
     return Outcome(task.video, task.folder, results.report()["boxes"], reused, None, edited)
 
 

@@ -10,12 +10,13 @@ from typing import Literal, cast, get_args
 
 import numpy as np
 
+from vidglean.choices import FormatName, Split
 from vidglean.data import boxes as geometry
 from vidglean.data import outlines, splits, tracks
 from vidglean.data.detections import Detections
 from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike, refuse_to_overwrite, replacing_files
-from vidglean.io.export.formats import Format, FormatName, format_named
+from vidglean.io.export.formats import Format, format_named
 from vidglean.io.export.samples import TRAIN, VAL, Annotation, Clip, DataSet, Sample
 from vidglean.io.images import image_writer
 from vidglean.io.masks import MaskFolder
@@ -23,11 +24,10 @@ from vidglean.io.names import distinct_stems, printable
 from vidglean.io.tables import read_boxes
 from vidglean.io.video import Source, Video
 from vidglean.progress import Progress, unwatched
-from vidglean.views.review import Page
+from vidglean.views.review import Page, Typed
 
 type Videos = Source | Sequence[Source]
 type Boxes = Detections | PathLike
-type Split = Literal["auto", "video", "time"]
 
 UNNAMED = "object"
 USUAL_VAL = 0.2
@@ -89,7 +89,7 @@ def review(
     clip = Video(video, start, stop, step)
     refuse_to_overwrite(output, *_paths(clip.path, boxes))
     rows = Detections() if boxes is None else _loaded(boxes)
-    Page(clip, rows).write(output, progress)
+    Page(clip, rows, Typed(clip.path)).write(output, progress)
 
 
 def export(
@@ -133,6 +133,10 @@ def export(
         Keep frames that lack an object which has boxes before and after them.
 
     The other parameters are those of `discover`.
+
+    Returns
+    -------
+    The classes, what was written, and how many frames were left out and why.
     """
     kind = format_named(format)
     if kind.sequences and (val or split != "auto" or gap is not None or thin):

@@ -13,28 +13,37 @@ from pathlib import Path
 from numpy.typing import ArrayLike
 
 from vidglean import cores
+from vidglean.choices import FormatName, Method
 from vidglean.data.detections import Detections, Sighting
 from vidglean.data.frames import Frame, resize
 from vidglean.dataset import Exported, export
-from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike, make_folder, refuse_to_overwrite
-from vidglean.io.export.formats import FormatName, format_named
+from vidglean.io.export.formats import format_named
 from vidglean.io.masks import MaskFolder
-from vidglean.io.results import BOXES, DATASET, MASKS, MODELS, PREVIEW, REPORT, REVIEW, ResultFolder
+from vidglean.io.result_folder import (
+    BOXES,
+    DATASET,
+    MASKS,
+    MODELS,
+    PREVIEW,
+    REPORT,
+    REVIEW,
+    ResultFolder,
+    digest_of,
+)
 from vidglean.io.tables import keeping_partial
 from vidglean.io.video import Source, Video
 from vidglean.learning.learner import PcaLearner
 from vidglean.learning.model import Model
 from vidglean.learning.protocols import Learner
-from vidglean.method import Method
 from vidglean.pipeline.discovery import discover
 from vidglean.pipeline.learning import learn_each
-from vidglean.pipeline.tracking import track
+from vidglean.pipeline.tracking import checked_hint, track
 from vidglean.progress import Progress, unwatched
 from vidglean.streams import Spool, read_ahead
 from vidglean.views.drawing import view_size
 from vidglean.views.preview import preview_writer
-from vidglean.views.review import Page
+from vidglean.views.review import Page, Typed
 
 
 @dataclass(frozen=True)
@@ -76,14 +85,37 @@ def run(
 ) -> Report:
     """Discover the objects, or follow `box`, and learn a model of each.
 
-    The folder `output` gets boxes.csv, masks/, models/ID.vgm, preview.mp4, review.html, with a
-    `format` the dataset/ of `export`, and last of all report.json: a folder that has one is
-    complete. The other parameters are those of `track`.
+    Parameters
+    ----------
+    output
+        The folder that gets boxes.csv, masks/, models/ID.vgm, preview.mp4, review.html, and last of
+        all report.json: a folder that has one is complete.
+    format
+        Also `export` a data set, into ``output/dataset``.
+
+    The other parameters are those of `track`.
+
+    Returns
+    -------
+    The boxes, and a summary of each object.
     """
-    began = time.perf_counter()
-    clip, folder, results = Video(video, start, stop, step), Path(output), ResultFolder(output)
-    if at is not None and box is None:
-        raise InputError("`at` is the frame of a box, and there is no box")
+    clip, folder = Video(video, start, stop, step), Path(output)
+    checked_hint(box, at)
+    return fill(clip, folder, Typed(clip.path, folder), box, at, method, format, progress)
+
+
+def fill(
+    clip: Video,
+    folder: Path,
+    typed: Typed,
+    box: ArrayLike | Detections | None,
+    at: int | None,
+    method: Method,
+    format: FormatName | None = None,
+    progress: Progress = unwatched,
+) -> Report:
+    """`run`, for a caller whose paths may not be those that the user typed."""
+    began, results = time.perf_counter(), ResultFolder(folder)
     if clip.path is not None:
         for name in (BOXES, PREVIEW, REVIEW, REPORT):
             refuse_to_overwrite(folder / name, clip.path)
@@ -105,9 +137,9 @@ def run(
             else:
                 found = track(clip, box, at=at, method=method, masks=keep, progress=progress)
             models = map(_model_name, found.by_id())
-            edited = results.begin(found, [MASKS, PREVIEW, REVIEW, *models])
+            edited = results.begin(clip, found, [MASKS, PREVIEW, REVIEW, *models])
 
-        page = Page(clip, found, folder)
+        page = Page(clip, found, typed)
         frames = progress(clip, "Learning", clip.length_hint)
         with closing(read_ahead(_shown(frames, clip, sightings, page, folder))) as shown:
             objects = _learn_all(clip, shown, found, method, folder, progress)
@@ -120,7 +152,10 @@ def run(
 
     seconds = time.perf_counter() - began
     entries = [asdict(entry) for entry in objects]
-    results.finish(clip, method=method, seconds=round(seconds, 2), objects=entries)
+    facts: dict[str, object] = {"method": method, "seconds": round(seconds, 2), "objects": entries}
+    if box is not None and clip.path is not None:
+        facts["followed_in_sha256"] = digest_of(clip.path)  # So that a batch knows to keep it.
+    results.finish(**facts)
     return Report(folder, found, objects, seconds, exported, edited)
 
 
@@ -156,7 +191,7 @@ def _learn_all(
     make_folder(folder / MODELS)
     rows = found.by_id()
     learners: dict[int, Learner[Model]] = {
-        id: PcaLearner(own.label[0] or f"object {id}", method) for id, own in rows.items()
+        id: PcaLearner(own.label[0], method) for id, own in rows.items()
     }
     objects = []
     for id, model in learn_each(clip, found, learners, progress, first_pass=frames):

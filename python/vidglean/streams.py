@@ -3,6 +3,7 @@
 import itertools
 import pickle
 import zlib
+from array import array
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -60,13 +61,19 @@ class Spool[T]:
     """A list that waits in a temporary file. It is filled, and then read."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        self._file, self._length = file, 0
+        self._file, self._ends = file, array("q", [0])
 
     def append(self, item: T) -> None:
-        pickle.dump(zlib.compress(pickle.dumps(item), 1), self._file)
-        self._length += 1
+        self._ends.append(self._ends[-1] + self._file.write(zlib.compress(pickle.dumps(item), 1)))
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def __getitem__(self, place: int) -> T:
+        start, end = self._ends[place : place + 2]
+        self._file.seek(start)
+        item: T = pickle.loads(zlib.decompress(self._file.read(end - start)))
+        return item
 
     def __iter__(self) -> Iterator[T]:
-        self._file.seek(0)
-        for _ in range(self._length):
-            yield pickle.loads(zlib.decompress(pickle.load(self._file)))
+        return map(self.__getitem__, range(len(self)))

@@ -118,3 +118,9 @@ def test_unlabelled_frames_and_empty_tables():
     assert vg.evaluate(found, found[:1], sparse=True).precision == 1
     for pair in ((found, nothing), (nothing, found), (nothing, nothing)):
         assert vg.evaluate(*pair, by_label=True)[:7] == (0,) * 7
+
+
+def test_a_label_on_one_row_counts_for_the_whole_object():
+    rows = [0, 1], [1, 1], [[10, 10, 20, 20]] * 2, [1, 1]
+    found, truth = vg.Detections(*rows, ["cup", "cup"]), vg.Detections(*rows, ["", "cup"])
+    assert vg.evaluate(found, truth, by_label=True).f1 == 1

@@ -10,6 +10,8 @@ namespace vidglean {
 
 inline constexpr int cell_size = 4;
 inline constexpr int channel_count = 16;
+inline constexpr int direction_count = 12;
+inline constexpr int brightness_channel = direction_count + 1;
 
 /// Packed planes of (height / cell_size) x (width / cell_size) cells, from a view whose depth is
 /// blue, green and red. Each cell pools its pixels with a tent two cells wide.

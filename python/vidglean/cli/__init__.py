@@ -37,7 +37,7 @@ def app(version: bool, cmake_dir: bool) -> None:
 def main() -> None:
     # Jobs hold BLAS to one thread. This spares starting the others, which spin for a while.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # At the usual 700, imports alone set off hundreds of collections.
+    gc.set_threshold(100_000)  # By default, imports alone set off many collections.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A file's name may be any bytes.
     try:

@@ -7,6 +7,7 @@ from typing import Any
 from click import Choice, argument, command, option
 
 import vidglean as vg
+from vidglean.choices import Split, words
 from vidglean.cli import display, options, results
 from vidglean.cli.display import progress_bar
 from vidglean.errors import InputError
@@ -33,7 +34,7 @@ def review(video: Path, output: Path, boxes: Path | None, **frames: Any) -> None
 @option("--val", type=float, metavar="SHARE", help="The share for validation.  [default: 0.2]")
 @option(
     "--split",
-    type=Choice(["auto", "video", "time"]),
+    type=Choice(words(Split)),
     default="auto",
     help="Hold out whole videos, or blocks of time.",
 )

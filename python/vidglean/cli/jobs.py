@@ -1,17 +1,15 @@
 """The commands that do the whole job."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from click import command, option
 
 import vidglean as vg
+from vidglean.choices import FormatName
 from vidglean.cli import display, options, results
 from vidglean.cli.display import progress_bar
 from vidglean.io.atomic import refuse_to_overwrite
-
-if TYPE_CHECKING:
-    from vidglean.io.export.formats import FormatName
 
 
 @command()
@@ -53,7 +51,7 @@ def run(
     Several videos, or a folder of them, go to DIR/NAME each. Started again, a batch keeps what was
     finished.
     """
-    from vidglean.io.results import BOXES, DATASET
+    from vidglean.io.result_folder import BOXES, DATASET
 
     batch = results.is_batch(videos, jobs, scheduler)
     if boxes is not None:

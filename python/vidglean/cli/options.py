@@ -7,6 +7,7 @@ from typing import Any
 from click import Choice, argument, option, types
 
 import vidglean as vg
+from vidglean.choices import FormatName, Method, words
 from vidglean.errors import InputError
 
 type Command = Callable[..., Any]
@@ -14,8 +15,8 @@ type Decorator = Callable[[Command], Command]
 
 PATH = types.Path(readable=False, path_type=Path)
 """Unchecked, since the calls name the cause where a path will not do."""
-METHODS = Choice(["default", "paper"])
-FORMATS = Choice(["coco", "yolo", "voc", "mot", "cvat"])
+METHODS = Choice(words(Method))
+FORMATS = Choice(words(FormatName))
 VIDEO_HELP = "VIDEO is a video file, an image, or a folder of images."
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import vidglean as vg
+from vidglean.choices import FormatName
 from vidglean.cli import display
 from vidglean.errors import InputError
 from vidglean.io.atomic import refuse_to_overwrite
@@ -13,8 +14,7 @@ from vidglean.io.atomic import refuse_to_overwrite
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from vidglean.io.export.formats import FormatName
-    from vidglean.io.results import Run
+    from vidglean.io.result_folder import Run
 
 
 def save_found(
@@ -31,7 +31,7 @@ def save_found(
 
 def is_batch(videos: tuple[Path, ...], jobs: int | None, scheduler: str | None) -> bool:
     """Whether each video's results go into a folder of its own."""
-    from vidglean.io.footage import holds_videos
+    from vidglean.io.batch_inputs import holds_videos
     from vidglean.primitives.conversion import integer
 
     if jobs is not None:

@@ -1,5 +1,7 @@
 """Geometry of boxes: x, y, w, h in pixels, along the last axis."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,6 +9,7 @@ from vidglean.arrays import Array, Floats, Ints
 from vidglean.errors import InputError
 
 type Box = tuple[float, float, float, float]
+type PixelBox = tuple[int, int, int, int]
 type Size = tuple[int, int]
 """Width and height."""
 
@@ -23,12 +26,16 @@ def as_box(values: ArrayLike) -> Box:
     return x, y, w, h
 
 
-def checked_box(values: ArrayLike, size: Size) -> Box:
-    """A user's box, which must show some of a frame of this size."""
+def four_numbers(values: Any) -> Box:
     try:
-        box = as_box(values)
+        return as_box(values)
     except TypeError, ValueError:
         raise InputError(f"a box is four numbers, x, y, w and h, not {values!r}") from None
+
+
+def checked_box(values: ArrayLike, size: Size) -> Box:
+    """A user's box, which must show some of a frame of this size."""
+    box = four_numbers(values)
     text = ",".join(f"{value:g}" for value in box)
     if not np.isfinite(box).all() or min(box[2:]) <= 0:
         raise InputError(f"the box {text} is empty: it must be finite, with w and h above 0")
@@ -37,8 +44,22 @@ def checked_box(values: ArrayLike, size: Size) -> Box:
     return box
 
 
-def moved(box: Floats, shift: Floats) -> Floats:
-    return np.concatenate([box[:2] + shift, box[2:]])
+def moved(boxes: ArrayLike, shift: ArrayLike) -> Floats:
+    result = np.array(boxes, float)
+    result[..., :2] += shift
+    return result
+
+
+def scaled(boxes: ArrayLike, zoom: ArrayLike) -> Floats:
+    """In a picture that is larger by `zoom`: one factor across, and one down."""
+    result: Floats = np.asarray(boxes, float) * np.tile(zoom, 2)
+    return result
+
+
+def whole_pixels(box: ArrayLike) -> PixelBox:
+    """With its edges on the nearest pixels, and at least one pixel between them."""
+    left, top, right, bottom = corners(box).round().astype(int).tolist()
+    return left, top, max(right - left, 1), max(bottom - top, 1)
 
 
 def centres(boxes: ArrayLike) -> Floats:

@@ -1,7 +1,7 @@
 """How well found boxes agree with true ones, by the measures of COCO and of the MOT Challenge."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +10,9 @@ from vidglean.arrays import Bools, Floats, Ints
 from vidglean.data import boxes
 from vidglean.data.assignment import heaviest_pairs
 from vidglean.data.detections import Detections, row_groups
-from vidglean.data.tracks import with_distinct_ids
+from vidglean.data.tracks import with_distinct_ids, with_shared_labels
 from vidglean.errors import InputError
+from vidglean.primitives.connectivity import connected_components
 
 COCO_OVERLAPS = np.linspace(0.5, 0.95, 10)
 COCO_RECALLS = np.linspace(0, 1, 101)
@@ -63,6 +64,7 @@ def evaluate(
         raise InputError("boxes must be Detections; read_boxes reads a file")
     if not 0 < iou <= 1:
         raise InputError(f"iou must be above 0 and at most 1, not {iou}")
+    found, truth = with_shared_labels(found), with_shared_labels(truth)
     if sparse:
         found = found[np.isin(found.frame, truth.frame)]
     found, truth = with_distinct_ids(found), with_distinct_ids(truth)
@@ -89,7 +91,7 @@ def evaluate(
         f1=2 * right / both,
         ap=float(ap.mean()),
         ap50=float(ap[0]),
-        ap75=float(ap[5]),
+        ap75=float(ap[np.isclose(COCO_OVERLAPS, 0.75)].item()),
         idf1=2 * _identified(together) / both,
         found=len(found),
         true=len(truth),
@@ -129,30 +131,20 @@ def _average_precision(hits: Bools, true_count: int) -> float:
 
 
 def _identified(together: Counter[tuple[int, int]]) -> int:
-    """The most frames that found and true objects share, if each is given one partner."""
-    return sum(_most_shared(group) for group in _linked_groups(together))
+    """The most frames that found and true objects share, if each is given one partner.
+
+    Objects that never meet are paired apart, so a long video needs no table of all with all.
+    """
+    pairs = np.array(list(together), int).reshape(-1, 2)
+    sides = [np.unique(ids, return_inverse=True)[1] for ids in pairs.T]
+    edges = np.column_stack([sides[0], len(pairs) + sides[1]])
+    groups = connected_components(2 * len(pairs), edges)[sides[0]]
+    counts = np.array(list(together.values()))
+    return sum(_most_shared(pairs[rows], counts[rows]) for rows in row_groups(groups).values())
 
 
-def _linked_groups(together: Counter[tuple[int, int]]) -> Iterable[dict[tuple[int, int], int]]:
-    """Objects that never meet are paired apart, so a long video needs no table of all with all."""
-    leaders: dict[tuple[bool, int], tuple[bool, int]] = {}
-
-    def leader(node: tuple[bool, int]) -> tuple[bool, int]:
-        while (above := leaders.setdefault(node, node)) != node:
-            leaders[node] = leaders[above]
-            node = leaders[node]
-        return node
-
-    for id, true_id in together:
-        leaders[leader((False, id))] = leader((True, true_id))
-    groups = defaultdict[tuple[bool, int], dict[tuple[int, int], int]](dict)
-    for pair, frames in together.items():
-        groups[leader((False, pair[0]))][pair] = frames
-    return groups.values()
-
-
-def _most_shared(together: dict[tuple[int, int], int]) -> int:
-    rows, columns = (np.unique(ids, return_inverse=True)[1] for ids in zip(*together, strict=True))
+def _most_shared(pairs: Ints, counts: Ints) -> int:
+    rows, columns = (np.unique(ids, return_inverse=True)[1] for ids in pairs.T)
     shared = np.zeros((rows.max() + 1, columns.max() + 1))
-    shared[rows, columns] = list(together.values())
+    shared[rows, columns] = counts
     return int(shared[heaviest_pairs(shared)].sum())

@@ -1,5 +1,6 @@
 """Frames, and resampling of their images."""
 
+from bisect import bisect
 from typing import NamedTuple
 
 import cv2
@@ -12,12 +13,20 @@ from vidglean.data.boxes import Size
 from vidglean.errors import InputError
 
 MAX_SIDE = 16384
+DOUBLING_STEPS = (2.2, 6)
+"""Source pixels to a pixel of a crop, from each of which it takes twice the samples a side."""
 
 
 class Frame(NamedTuple):
     number: int
     """Its place in the source, from 0."""
     image: Image
+
+
+def refuse_huge(source: object, *sides: int) -> None:
+    """For sides that a header states, before anything is decoded."""
+    if max(sides) > MAX_SIDE:
+        raise InputError(f"{source} is too large: a frame's sides may be up to {MAX_SIDE} pixels")
 
 
 def check_size(size: Size) -> None:
@@ -70,9 +79,7 @@ def crop(image: Image, box: ArrayLike, size: Size) -> Image:
     """The box, to a fraction of a pixel, resampled to `size`. Outside, the border repeats."""
     x, y, w, h = boxes.as_box(box)
     # Up to four samples a side for each pixel tame aliasing, at the same cost for any box.
-    across, down = (
-        1 if step < 2.2 else 2 if step < 6 else 4 for step in (w / size[0], h / size[1])
-    )
+    across, down = (2 ** bisect(DOUBLING_STEPS, step) for step in (w / size[0], h / size[1]))
     fine = size[0] * across, size[1] * down
     step_x, step_y = w / fine[0], h / fine[1]
     to_source = np.array([[step_x, 0, x + (step_x - 1) / 2], [0, step_y, y + (step_y - 1) / 2]])

@@ -19,8 +19,8 @@ INSIDE = 128
 
 def reframed(mask: Image, spanned: Floats, box: Floats) -> Image:
     """A mask that spans the box `spanned`, cut or extended to span `box`."""
-    zoom = np.tile(boxes.size_of(mask) / spanned[2:], 2)
-    inside = (box - np.r_[spanned[:2], 0, 0]) * zoom + (1, 1, 0, 0)
+    inside = boxes.scaled(boxes.moved(box, -spanned[:2]), boxes.size_of(mask) / spanned[2:])
+    inside[:2] += 1
     width, height = np.ceil(inside[2:]).astype(int).tolist()
     return crop(cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT), inside, (width, height))
 

@@ -39,28 +39,30 @@ class Blob(NamedTuple):
     """How many of the parts move, and are in a group."""
 
 
-def find_blobs(scenes: Iterable[Foreground]) -> Iterator[tuple[Picture, list[Blob]]]:
-    for window, own in windows(scenes, WINDOW, MARGIN):
+def find_blobs(foregrounds: Iterable[Foreground]) -> Iterator[tuple[Picture, list[Blob]]]:
+    for window, own in windows(foregrounds, WINDOW, MARGIN):
         # The geometric check needs angles and scales, which points lack.
         counter = CooccurrenceCounter(tolerance=None)
-        for scene in window:
-            keypoints = np.full((scene.moving.sum(), 4), PART_SCALE, np.float32)
-            keypoints[:, :2] = scene.xy[scene.moving]
-            counter.observe(scene.part_ids[scene.moving], keypoints)
+        for foreground in window:
+            keypoints = np.full((foreground.moving.sum(), 4), PART_SCALE, np.float32)
+            keypoints[:, :2] = foreground.xy[foreground.moving]
+            counter.observe(foreground.part_ids[foreground.moving], keypoints)
         groups = GROUPING(counter.pairs())
         for place in own:
             yield window[place].picture, _blobs(window[place], groups)
 
 
-def _blobs(scene: Foreground, groups: Groups) -> list[Blob]:
-    owners = painted(scene.pieces, scene.picture)[at_pixels(scene.xy)]
-    grouped = groups.of(scene.part_ids[scene.moving]) != NO_GROUP
-    support = np.bincount(owners[scene.moving][grouped], minlength=len(scene.pieces) + 1)
+def _blobs(foreground: Foreground, groups: Groups) -> list[Blob]:
+    owners = painted(foreground.pieces, foreground.picture)[at_pixels(foreground.xy)]
+    grouped = groups.of(foreground.part_ids[foreground.moving]) != NO_GROUP
+    support = np.bincount(owners[foreground.moving][grouped], minlength=len(foreground.pieces) + 1)
     blobs = []
-    for number, (rows, columns, inside) in enumerate(scene.pieces, 1):
+    for number, (rows, columns, inside) in enumerate(foreground.pieces, 1):
         box = np.array([columns.start, rows.start, *size_of(inside)], float)
         own = np.flatnonzero(owners == number)
-        if scene.moving[own].sum() >= LEAST_MOVING * (len(own) - FIRST_FEW):
+        if foreground.moving[own].sum() >= LEAST_MOVING * (len(own) - FIRST_FEW):
             mask = inside * np.uint8(255)
-            blobs.append(Blob(box, mask, scene.part_ids[own], scene.xy[own], int(support[number])))
+            blobs.append(
+                Blob(box, mask, foreground.part_ids[own], foreground.xy[own], int(support[number]))
+            )
     return blobs

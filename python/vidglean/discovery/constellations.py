@@ -15,8 +15,7 @@ from vidglean.data.boxes import Size
 from vidglean.data.detections import Sighting
 from vidglean.data.frames import Frame
 from vidglean.discovery.grouping import NO_GROUP, Grouping, Groups
-from vidglean.discovery.parts import Parts
-from vidglean.discovery.sift_parts import SiftParts
+from vidglean.discovery.sift_parts import Parts, SiftParts
 
 MAX_SAMPLES = 300
 """Matching slows as parts pile up, so a long video is taken as sequences of about a minute."""

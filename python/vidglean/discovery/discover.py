@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from vidglean.choices import Method, is_paper
 from vidglean.data.detections import Sighting
 from vidglean.data.frames import Frame
 from vidglean.discovery.blobs import find_blobs
@@ -13,7 +14,6 @@ from vidglean.discovery.linking import link
 from vidglean.discovery.motion import measure_motion
 from vidglean.discovery.sampling import sampled
 from vidglean.discovery.still_camera import subtract_still_background
-from vidglean.method import Method, is_paper
 from vidglean.streams import read_ahead
 
 PAPER_RATE = 5
@@ -30,6 +30,10 @@ def discover(frames: Iterable[Frame], rate: float, method: Method) -> Iterator[S
 
 
 def _find_movers(frames: Iterable[Frame]) -> Iterator[Sighting]:
-    measured = ((motion, frame_evidence(motion)) for motion in measure_motion(frames))
-    foregrounds = subtract_still_background(find_foreground(read_ahead(measured, depth=WINDOW)))
-    return identify(link(find_blobs(foregrounds)))
+    motions = measure_motion(frames)
+    measured = ((motion, frame_evidence(motion)) for motion in motions)
+    foregrounds = find_foreground(read_ahead(measured, depth=WINDOW))
+    foregrounds = subtract_still_background(foregrounds)
+    blobs = find_blobs(foregrounds)
+    tracks = link(blobs)
+    return identify(tracks)

@@ -20,6 +20,7 @@ NOISE = 8
 """Grey levels of difference between frames that mean nothing."""
 ERROR_BLUR = np.array([1, 4, 1], np.float32) / 6
 DECAY = 0.88
+"""The past's weight in each frame's evidence, which so spans about eight frames."""
 SOME_GAIN = 0.07
 """Enough for a part that is faster than the frame's mean."""
 CLEAR_GAIN = 0.18

@@ -85,8 +85,8 @@ def _sighting(picture: Picture, id: int, course: Course, place: int) -> Sighting
     blob, box = course[place], _steady_box(course, place)
     # Softened, the mask enlarges without stairs.
     mask = reframed(cv2.GaussianBlur(blob.mask, (3, 3), 0), blob.box, box)
-    zoom = np.tile(np.divide(picture.full_size, boxes.size_of(picture.grey)), 2)
-    return Sighting(picture.number, id, boxes.as_box(box * zoom), _score(course, place), mask=mask)
+    in_frame = boxes.scaled(box, np.divide(picture.full_size, boxes.size_of(picture.grey)))
+    return Sighting(picture.number, id, boxes.as_box(in_frame), _score(course, place), mask=mask)
 
 
 def _steady_box(course: Course, place: int) -> Floats:

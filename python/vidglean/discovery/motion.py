@@ -21,8 +21,11 @@ from vidglean.discovery.pictures import (
 from vidglean.primitives.optical_flow import optical_flow
 
 CAMERA_GRID = 14
+"""Pixels between the points that the camera's motion is fitted to. Nearer ones share their flow."""
 CAMERA_TOLERANCE = 0.5
+"""Pixels by which the flow of scenery may differ from the camera's."""
 CAMERA_TRIALS = 300
+"""Of RANSAC. They find the scenery even where it is only two fifths of the points."""
 LEAST_LIKENESS = 0.06
 """Below it there was a cut. Real cuts have about 0.003, and the fastest action 0.1."""
 

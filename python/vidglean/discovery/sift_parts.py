@@ -1,12 +1,13 @@
 """The paper's parts: SIFT keypoints, matched greedily from frame to frame (section 2)."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
-from vidglean.arrays import Array, Floats, Image
+from vidglean.arrays import Array, Floats, Image, Ints
 from vidglean.data.boxes import size_of
 from vidglean.data.frames import resize, shrunk_size
-from vidglean.discovery.parts import Parts
 from vidglean.primitives.cooccurrence import CooccurrenceCounter
 from vidglean.primitives.part_index import DESCRIPTOR_SIZE, PartIndex
 
@@ -14,11 +15,29 @@ MAX_SIDE = 1024
 """The method is for low resolution. Larger frames are shrunk to this."""
 
 
+class Parts(NamedTuple):
+    """Those seen in one frame."""
+
+    ids: Ints
+    """(n,): a part has the same id in every frame."""
+    keypoints: Floats
+    """(n, 4): x, y, sigma and the angle in radians."""
+
+
 def sift(image: Image) -> tuple[Floats, Array]:
     """Keypoints as `Parts` has them, in the image's own pixels, and their descriptors."""
     size = size_of(image)
     small = resize(image, shrunk_size(size, MAX_SIDE / max(size)))
-    detector = cv2.SIFT.create(0, 3, 0.04, 10, 1.6, cv2.CV_8U, enable_precise_upscale=True)
+    # OpenCV's defaults, which must be spelled out to ask for bytes.
+    detector = cv2.SIFT.create(
+        nfeatures=0,
+        nOctaveLayers=3,
+        contrastThreshold=0.04,
+        edgeThreshold=10,
+        sigma=1.6,
+        descriptorType=cv2.CV_8U,
+        enable_precise_upscale=True,
+    )
     found, descriptors = detector.detectAndCompute(small, None)
     if not found:
         return np.empty((0, 4)), np.empty((0, DESCRIPTOR_SIZE), np.uint8)

@@ -42,27 +42,37 @@ class Sample(NamedTuple):
     votes: Image
 
 
-def subtract_still_background(scenes: Iterable[Foreground]) -> Iterator[Foreground]:
+def subtract_still_background(foregrounds: Iterable[Foreground]) -> Iterator[Foreground]:
     samples: deque[Sample] = deque(maxlen=MEMORY)
-    for window, places in windows(scenes, WINDOW, LOOKAHEAD):
+    for window, places in windows(foregrounds, WINDOW, LOOKAHEAD):
         newest = samples[-1].number if samples else -1
-        samples += (_sample(scene) for scene in window[::STRIDE] if scene.picture.number > newest)
+        samples += (
+            _sample(foreground)
+            for foreground in window[::STRIDE]
+            if foreground.picture.number > newest
+        )
         own = window[places.start : places.stop]
         background = _background(own, samples)
-        yield from own if background is None else (_subtracted(scene, background) for scene in own)
+        yield from (
+            own
+            if background is None
+            else (_subtracted(foreground, background) for foreground in own)
+        )
 
 
-def _sample(scene: Foreground) -> Sample:
-    picture = scene.picture
+def _sample(foreground: Foreground) -> Sample:
+    picture = foreground.picture
     stopped = np.zeros_like(picture.grey)
-    stopped[at_pixels(scene.xy[(scene.travel > LONG_WAY) & ~scene.moving])] = VOTES - 1
+    stopped[at_pixels(foreground.xy[(foreground.travel > LONG_WAY) & ~foreground.moving])] = (
+        VOTES - 1
+    )
     votes = VOTES - cv2.dilate(stopped, NEAR)
     return Sample(picture.number, picture.image, detail_signs(picture.coarse), votes)
 
 
-def _background(scenes: list[Foreground], samples: Iterable[Sample]) -> Background | None:
-    """From the samples that show the view of these scenes, if they have one view."""
-    pictures = _spaced([scene.picture.coarse for scene in scenes])
+def _background(foregrounds: list[Foreground], samples: Iterable[Sample]) -> Background | None:
+    """From the samples that show the view of these foregrounds, if they have one view."""
+    pictures = _spaced([foreground.picture.coarse for foreground in foregrounds])
     view = detail_signs(quantile(pictures, 0.5))
     if np.mean([same_view(view, detail_signs(picture)) for picture in pictures]) < STEADY:
         return None
@@ -72,17 +82,17 @@ def _background(scenes: list[Foreground], samples: Iterable[Sample]) -> Backgrou
     return Background([sample.image for sample in alike], [sample.votes for sample in alike])
 
 
-def _subtracted(scene: Foreground, background: Background) -> Foreground:
-    picture = scene.picture
+def _subtracted(foreground: Foreground, background: Background) -> Foreground:
+    picture = foreground.picture
     if not same_view(background.signs, detail_signs(picture.coarse)):
-        return scene
-    mask = background.subtract(picture.image, painted(scene.pieces, picture) > 0)
+        return foreground
+    mask = background.subtract(picture.image, painted(foreground.pieces, picture) > 0)
     if mask is None:
-        return scene
+        return foreground
     pieces = pieces_of(mask)
-    inside = painted(pieces, picture)[at_pixels(scene.xy)] > 0
-    return scene._replace(
-        pieces=pieces, moving=inside & (scene.moving | (scene.travel >= LEAST_TRAVEL))
+    inside = painted(pieces, picture)[at_pixels(foreground.xy)] > 0
+    return foreground._replace(
+        pieces=pieces, moving=inside & (foreground.moving | (foreground.travel >= LEAST_TRAVEL))
     )
 
 

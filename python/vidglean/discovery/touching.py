@@ -8,9 +8,11 @@ from vidglean.discovery.blobs import Blob
 from vidglean.discovery.tracks import Track
 
 LONGEST_TOUCH = 60
+"""Frames. Objects that stay in one blob for longer are one object."""
 LONGEST_GAP = 3
 """Frames for which an object may have been unseen, and still claim a share."""
 LEAST_INSIDE = 0.5
+"""The share of an object's expected box that must lie in a blob's, for it to claim that blob."""
 LEAST_SHARE = 0.25
 """An object with less area than this share of the one that it touches was a piece of that."""
 LEAST_COVER = 0.5
@@ -19,6 +21,7 @@ LEAST_COVER = 0.5
 FILLS = 0.9
 LONGEST_HIDDEN = 10
 EDGE_PULL = 0.3
+"""How far, each frame, the outermost objects of a blob move to its edges, which are theirs."""
 
 
 def claims(blobs: list[Blob], tracks: list[Track]) -> list[list[Track]]:

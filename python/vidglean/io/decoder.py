@@ -13,7 +13,7 @@ from av.container import InputContainer
 from vidglean import cores
 from vidglean.arrays import Array, Image
 from vidglean.data.boxes import Size
-from vidglean.data.frames import MAX_SIDE
+from vidglean.data.frames import refuse_huge
 from vidglean.errors import DamagedVideoError, InputError
 from vidglean.io import levels, packets, pixels
 
@@ -104,10 +104,7 @@ class Decoder:
                 raise InputError(f"{self._path} has no picture: it holds no video stream")
             if (codec := streams[0].codec_context) is None:
                 raise InputError(f"{self._path} is in a codec that FFmpeg cannot decode")
-            if max(codec.width, codec.height) > MAX_SIDE:
-                raise InputError(
-                    f"{self._path} is too large: a frame's sides may be up to {MAX_SIDE} pixels"
-                )
+            refuse_huge(self._path, codec.width, codec.height)
             codec.thread_type = "AUTO" if threads else "SLICE"
             codec.thread_count = min(cores.count(), MOST_THREADS)
             yield container, streams[0]

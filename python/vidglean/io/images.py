@@ -14,10 +14,10 @@ import numpy as np
 from vidglean import cores
 from vidglean.arrays import Array, Image
 from vidglean.data.boxes import Size, size_of
-from vidglean.data.frames import MAX_SIDE, as_bgr
+from vidglean.data.frames import as_bgr, refuse_huge
 from vidglean.errors import DamagedVideoError, InputError
 from vidglean.io import levels
-from vidglean.io.names import IMAGE_SUFFIXES, is_image, natural_order
+from vidglean.io.names import IMAGE_SUFFIXES, in_natural_order, is_image
 
 UPRIGHT_COLOUR = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH
 """OpenCV applies the EXIF orientation under any flags but IMREAD_UNCHANGED."""
@@ -26,7 +26,7 @@ MOST_WRITERS = 8
 
 
 def decode_image(path: Path, flags: int = UPRIGHT_COLOUR) -> Array:
-    _refuse_huge(path)
+    _check_header(path)
     image = None
     with suppress(cv2.error):  # Raised for an empty file.
         image = cv2.imdecode(np.fromfile(path, np.uint8), flags)
@@ -35,14 +35,12 @@ def decode_image(path: Path, flags: int = UPRIGHT_COLOUR) -> Array:
     return image
 
 
-def _refuse_huge(path: Path) -> None:
+def _check_header(path: Path) -> None:
     """By its header, since a small file can decode to gigabytes."""
     import imagesize  # type: ignore[import-untyped]  # It loads urllib, which takes 20 ms.
 
     with path.open("rb") as file:
-        sides = imagesize.get(file)  # -1 for a broken header, which OpenCV then reports.
-    if max(sides) > MAX_SIDE:
-        raise InputError(f"{path} is too large: a frame's sides may be up to {MAX_SIDE} pixels")
+        refuse_huge(path, *imagesize.get(file))  # -1 for a broken header, which OpenCV reports.
 
 
 def encode_jpeg(image: Image, quality: int = 95) -> bytes:
@@ -120,7 +118,7 @@ class ImageFiles:
 
 
 def _frames_in(folder: Path) -> list[Path]:
-    files = sorted(sorted(filter(is_image, folder.iterdir())), key=natural_order)
+    files = in_natural_order(filter(is_image, folder.iterdir()))
     if not files:
         raise InputError(
             f"{folder} holds no images ({' '.join(sorted(IMAGE_SUFFIXES))}). "
@@ -135,7 +133,7 @@ def _frames_in(folder: Path) -> list[Path]:
 def _one_page(path: Path) -> Path:
     """A stack or an animation must not pass for its first image."""
     if path.suffix.lower() in (".tif", ".tiff", ".png", ".webp") and path.stat().st_size:
-        _refuse_huge(path)
+        _check_header(path)
         with suppress(cv2.error):
             _, pages = cv2.imdecodemulti(np.memmap(path, mode="r"), UPRIGHT_COLOUR, None, (0, 2))
             if len(pages) > 1:

@@ -20,10 +20,14 @@ def is_image(path: Path) -> bool:
     )
 
 
-def natural_order(path: Path) -> list[str | int]:
-    """A sort key that puts frame2 before frame10."""
-    pieces = re.split(r"([0-9]+)", path.stem.casefold())
-    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]
+def in_natural_order(paths: Iterable[Path]) -> list[Path]:
+    """Sorted so that frame2 comes before frame10."""
+
+    def key(path: Path) -> tuple[list[str | int], Path]:
+        pieces = re.split(r"([0-9]+)", path.stem.casefold())
+        return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)], path
+
+    return sorted(paths, key=key)
 
 
 def distinct_stems(paths: Iterable[Path | None]) -> list[str]:

@@ -38,5 +38,3 @@ class Detector:
         return Detections(
             np.full(len(kept), frame), model[kept] + 1, xywh[kept], score[kept], labels
         )
-
-    __call__ = detect

@@ -60,7 +60,7 @@ def cut_example(place: int, image: Image, box: Floats, reach: float, most_side: 
     part = image[rows, columns]
     small = resize(part, shrunk_size(boxes.size_of(part), most_side / side)).copy()
     zoom = np.divide(boxes.size_of(small), boxes.size_of(part))
-    inside = (box - [columns.start, rows.start, 0, 0]) * np.tile(zoom, 2)
+    inside = boxes.scaled(boxes.moved(box, (-columns.start, -rows.start)), zoom)
     return Example(place, small, inside, float(zoom.mean()))
 
 

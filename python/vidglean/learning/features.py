@@ -15,10 +15,6 @@ from vidglean.primitives.channels import CELL_SIZE, CHANNEL_COUNT, channels
 
 BORDER_CELLS = 4
 """A frame is extended by this much, so that an object partly outside it can be found."""
-DIRECTIONS = 12
-BRIGHTNESS = 13
-CHROMA = slice(14, 16)
-"""Where `channels` keeps its gradients and its colours."""
 GREY_SPREAD = 6
 """Compression leaves the colours of a grey pixel up to this many levels apart."""
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from vidglean.arrays import Image
+from vidglean.choices import Method
 from vidglean.data import boxes
 from vidglean.data.boxes import Box
 from vidglean.data.frames import as_bgr, crop
@@ -22,7 +23,6 @@ from vidglean.learning.model_file import THUMBNAIL_SIDE, THUMBNAILS, checked_lab
 from vidglean.learning.recipes import Recipe, recipe_of
 from vidglean.learning.training import Training
 from vidglean.learning.window import Window
-from vidglean.method import Method
 
 PATCHES = 64
 LEAST_SCENES, MOST_SCENES = 3, 12

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from vidglean.arrays import Floats, Image
+from vidglean.choices import Method
 from vidglean.data import boxes
 from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike
@@ -15,7 +16,6 @@ from vidglean.learning.calibration import Calibration
 from vidglean.learning.features import Pyramid
 from vidglean.learning.model_file import Contents, read_model, write_model
 from vidglean.learning.recipes import recipe_of
-from vidglean.method import Method
 
 
 @dataclass(frozen=True, eq=False)

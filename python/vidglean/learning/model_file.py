@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vidglean.arrays import Array, Image
+from vidglean.choices import Method
 from vidglean.errors import InputError
 from vidglean.io.archive import read_archive, write_archive
 from vidglean.io.atomic import PathLike
@@ -18,7 +19,6 @@ from vidglean.learning.recipes import PAPER, Recipe, recipe_of
 from vidglean.learning.white_appearance import WhiteAppearance
 from vidglean.learning.whitening import Whitening
 from vidglean.learning.window import Window
-from vidglean.method import Method
 
 THUMBNAILS = 16
 THUMBNAIL_SIDE = 48

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vidglean.arrays import Floats
-from vidglean.learning.features import BRIGHTNESS, CHROMA
+from vidglean.primitives.channels import BRIGHTNESS, CHROMA
 
 SHADES = np.linspace(-0.45, 0.45, 4, dtype=np.float32)
 TINTS = np.linspace(-1, 1, 9, dtype=np.float32)

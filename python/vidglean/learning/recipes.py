@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from vidglean.choices import Method, is_paper
 from vidglean.learning.calibration import Margins
 from vidglean.learning.features import CHANNELS, GREY, Features
 from vidglean.learning.samples import Pose
-from vidglean.method import Method, is_paper
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from vidglean.arrays import Bools, Floats
 from vidglean.data import boxes
 from vidglean.errors import InputError
 from vidglean.learning.appearance import MOST_SHARED, Appearance, Criterion, separate
-from vidglean.learning.background import Scene, mistakes, random_windows
 from vidglean.learning.calibration import Calibration, Trial, calibrate
 from vidglean.learning.clusters import cluster
 from vidglean.learning.clutter import clutter
 from vidglean.learning.examples import DETAIL, Example
 from vidglean.learning.features import Pyramid
 from vidglean.learning.grey_appearance import GreyAppearance
+from vidglean.learning.negatives import WideView, mistakes, random_windows
 from vidglean.learning.palette import resemblance, unit
 from vidglean.learning.recipes import PAPER, Recipe
 from vidglean.learning.samples import Samples, cut_samples
@@ -61,7 +61,7 @@ class Training:
             cell = scene.side / window.object_cells
             least = cell / min(recipe.smaller, DETAIL)
             if levels := window.levels(pyramid, least, cell * recipe.larger):
-                self._scenes.append(Scene(scene, levels))
+                self._scenes.append(WideView(scene, levels))
         if not self._scenes:
             raise InputError("the frames are too small to learn from")
         self.appearance = self._fit()
@@ -117,7 +117,7 @@ class Training:
         vectors = unit(whitening(self._upright.windows))
         templates = vectors.mean(0, keepdims=True)
         likeness = vectors @ templates[0]
-        odd = likeness < min(ODD_LIKENESS * np.median(likeness), np.median(likeness))
+        odd = likeness < _share_of_median(likeness, ODD_LIKENESS)
         if odd.any():
             templates = np.vstack([templates, cluster(vectors[odd], ODD_CLUSTERS) @ vectors[odd]])
         extent = self._samples.extents.mean(0)
@@ -138,10 +138,16 @@ class Training:
         ] or self._scenes
 
 
+def _share_of_median(likeness: Floats, share: float) -> float:
+    """Never above the median, even where that is negative, so that half always pass."""
+    median = float(np.median(likeness))
+    return min(share * median, median)
+
+
 def _on_object(window: Window, whitening: Whitening, patches: Windows) -> Bools:
     vectors = unit(whitening(patches))
     likeness = vectors @ vectors.sum(0) - 1
-    usual = likeness >= min(STRAY_LIKENESS * np.median(likeness), np.median(likeness))
+    usual = likeness >= _share_of_median(likeness, STRAY_LIKENESS)
     colours = palettes_of(window, patches)
     familiar = resemblance(colours, colours[usual]).max(1) > SAME_COLOURS
     linked = (np.vecdot(vectors[1:], vectors[:-1]) > SAME_SHAPE) & familiar[1:] & familiar[:-1]

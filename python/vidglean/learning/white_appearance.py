@@ -34,6 +34,8 @@ COLOUR_WEIGHT = 0.4
 COLOUR_FLOOR = 0.1
 PART_POWER = 0.6
 """The power of a part's share of the window, in its fit. At 0.5, chance favours no part."""
+COVER_EDGES = (-0.22, -0.01)
+"""From the middle of a window, in its sides: covers of about a quarter and of half."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ class WhiteAppearance(Appearance):
     def _parts(self) -> Floats:
         """(parts, cells): the whole window, and what a cover from any side leaves of it."""
         x, y = (self.window.offsets / (self.window.width, self.window.height)).T
-        left = [along > edge for edge in (-0.22, -0.01) for along in (x, -x, y, -y)]
+        left = [along > edge for edge in COVER_EDGES for along in (x, -x, y, -y)]
         return np.array([np.ones_like(x), *left], np.float32)
 
     @cached_property

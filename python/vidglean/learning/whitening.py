@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from vidglean.arrays import Floats
-from vidglean.learning.features import BRIGHTNESS, CHROMA
 from vidglean.learning.window import Windows
+from vidglean.primitives.channels import BRIGHTNESS, CHROMA
 
 RIDGE = 0.4
 """A share of the mean variance. It stops rare directions from being blown up."""

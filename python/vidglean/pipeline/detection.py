@@ -22,7 +22,27 @@ def detect(
     step: int | None = None,
     progress: Progress = unwatched,
 ) -> Detections:
-    """Find learned objects, in each frame alone. See `Detector`, and `discover` for the options."""
+    """Find learned objects, in each frame alone.
+
+    Parameters
+    ----------
+    models
+        From `learn` or `Model.load`, or finders of your own.
+
+    The other parameters are those of `discover`.
+
+    Returns
+    -------
+    A row for each find. Its id is its model's place, from 1, so an id may stand twice in a frame.
+
+    Examples
+    --------
+    >>> import vidglean as vg
+    >>> scene = vg.Scene(frames=20, size=(320, 240))
+    >>> model = vg.learn(scene, scene.truth(), id=1, label="lorry", stop=15)
+    >>> set(detect(scene, model, start=15).label)
+    {'lorry'}
+    """
     clip = Video(video, start, stop, step)
     detector = Detector(models)
     # A user's own model may not bear being called from several threads.

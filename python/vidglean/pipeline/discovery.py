@@ -1,9 +1,9 @@
 """From a video to the objects that move in it."""
 
+from vidglean.choices import Method
 from vidglean.data.detections import Detections
 from vidglean.discovery import discover as discovery
 from vidglean.io.video import Source, Video
-from vidglean.method import Method
 from vidglean.pipeline.collection import Masks, collect
 from vidglean.progress import Progress, unwatched
 
@@ -33,6 +33,17 @@ def discover(
         The frames to read, as in a `range`. Frames keep their numbers in the source.
     progress
         Wraps each pass over the frames; `tqdm.tqdm` will do.
+
+    Returns
+    -------
+    A row for each object in each frame that shows it. Ids start at 1.
+
+    Examples
+    --------
+    >>> import vidglean as vg
+    >>> scene = vg.Scene(frames=40, size=(320, 240))
+    >>> vg.evaluate(discover(scene), scene.truth()).f1 > 0.7
+    True
     """
     clip = Video(video, start, stop, step)
     frames = progress(clip, "Discovering", clip.length_hint)

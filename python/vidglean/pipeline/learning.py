@@ -7,6 +7,7 @@ from typing import overload
 import numpy as np
 
 from vidglean import cores
+from vidglean.choices import Method
 from vidglean.data.boxes import as_box
 from vidglean.data.detections import Detections, row_groups
 from vidglean.data.frames import Frame
@@ -15,7 +16,6 @@ from vidglean.io.video import Source, Video
 from vidglean.learning.learner import PcaLearner
 from vidglean.learning.model import Model
 from vidglean.learning.protocols import Finder, Learner
-from vidglean.method import Method
 from vidglean.progress import Progress, unwatched
 from vidglean.streams import mapped
 
@@ -81,6 +81,10 @@ def learn(
         One of your own, in place of PCA.
 
     The other parameters are those of `discover`.
+
+    Returns
+    -------
+    A `Model`, or what `learner` makes. See `detect` for an example.
     """
     clip = Video(video, start, stop, step)
     rows = _one_object(boxes, id)

@@ -2,18 +2,18 @@
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vidglean.data.boxes import checked_box
+from vidglean.choices import Method
+from vidglean.data.boxes import Box, checked_box, four_numbers
 from vidglean.data.detections import Detections
 from vidglean.data.frames import Frame
+from vidglean.data.tracks import with_shared_labels
 from vidglean.errors import InputError
 from vidglean.io.reversal import backwards
 from vidglean.io.video import Source, Video
-from vidglean.method import Method
 from vidglean.pipeline.collection import Masks, collect
 from vidglean.progress import Progress, unwatched
 from vidglean.tracking import key_frames
@@ -46,6 +46,18 @@ def track(
         Makes a tracker of your own, such as ``cv2.TrackerMIL.create``.
 
     The other parameters are those of `discover`.
+
+    Returns
+    -------
+    A row for each object in each frame in which it was found. Plain boxes get the ids 1, 2, ...
+
+    Examples
+    --------
+    >>> import vidglean as vg
+    >>> scene = vg.Scene(frames=20, size=(320, 240))
+    >>> truth = scene.truth().by_id()[1]
+    >>> vg.evaluate(track(scene, truth.xywh[0], at=truth.frame[0]), truth).f1 > 0.9
+    True
     """
     clip = Video(video, start, stop, step)
     keys = _keys(clip, box, at)
@@ -61,15 +73,13 @@ def track(
 
 
 def _keys(clip: Video, box: ArrayLike | Detections, at: int | None) -> Detections:
-    if not isinstance(box, Detections):
-        given = [checked_box(each, clip.size) for each in _listed(box)]
+    if isinstance(hint := checked_hint(box, at), Detections):
+        keys = with_shared_labels(hint)
+    else:
+        given = [checked_box(each, clip.size) for each in hint or ()]
         keys = Detections(
             [clip.start if at is None else at] * len(given), range(1, len(given) + 1), given
         )
-    elif at is not None:
-        raise InputError("key frames name their own frames, so they take no `at`")
-    else:
-        keys = box
     if not len(keys):
         raise InputError("there is no box to follow")
     for key in keys:
@@ -83,8 +93,16 @@ def _keys(clip: Video, box: ArrayLike | Detections, at: int | None) -> Detection
     return keys
 
 
-def _listed(box: ArrayLike) -> list[Any]:
-    """One box or several, as a list of them."""
+def checked_hint(
+    box: ArrayLike | Detections | None, at: int | None
+) -> list[Box] | Detections | None:
+    """Key frames, or one box or several as a list, after the checks that need no video."""
+    if at is not None and box is None:
+        raise InputError("`at` is the frame of a box, and there is no box")
+    if at is not None and isinstance(box, Detections):
+        raise InputError("key frames name their own frames, so they take no `at`")
+    if box is None or isinstance(box, Detections):
+        return box
     if isinstance(box, Sequence | np.ndarray) and len(box) and np.ndim(box[0]) == 1:
-        return list(box)
-    return [box]
+        return [four_numbers(each) for each in box]
+    return [four_numbers(box)]

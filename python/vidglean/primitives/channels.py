@@ -8,6 +8,9 @@ from vidglean.primitives.conversion import packed
 
 CELL_SIZE = _core.CELL_SIZE
 CHANNEL_COUNT = _core.CHANNEL_COUNT
+DIRECTIONS = _core.DIRECTIONS
+BRIGHTNESS = _core.BRIGHTNESS
+CHROMA = slice(BRIGHTNESS + 1, CHANNEL_COUNT)
 
 
 def channels(image: Image) -> Floats:

@@ -1,5 +1,6 @@
 """Follows objects both ways from the boxes that a user gave."""
 
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
@@ -9,7 +10,8 @@ from vidglean.data import boxes
 from vidglean.data.detections import Detections, Sighting
 from vidglean.data.frames import Frame
 from vidglean.data.masks import reframed
-from vidglean.tracking.tracker import Follower, Tracker, whole_pixels
+from vidglean.streams import Spool
+from vidglean.tracking.tracker import Follower, Tracker
 
 
 def track(
@@ -22,10 +24,22 @@ def track(
 
     `frames_backwards` runs from the last key's frame to the first frame.
     """
-    backward = dict(_follow(frames_backwards, keys, new_tracker))
+    with tempfile.TemporaryFile() as file:
+        backward = Spool[dict[int, Sighting]](file)  # With masks, they would fill the memory.
+        for _, seen in _follow(frames_backwards, keys, new_tracker):
+            backward.append(seen)
+        yield from _merged(_follow(frames, keys, new_tracker), reversed(backward), keys)
+
+
+def _merged(
+    forward: Iterable[tuple[int, dict[int, Sighting]]],
+    backward: Iterator[dict[int, Sighting]],
+    keys: Detections,
+) -> Iterator[Sighting]:
+    """Both begin at the first frame."""
     key_frames = {id: np.sort(rows.frame) for id, rows in keys.by_id().items()}
-    for number, ahead in _follow(frames, keys, new_tracker):
-        behind = backward.pop(number, {})
+    for number, ahead in forward:
+        behind = next(backward, {})
         for id in sorted(ahead.keys() | behind.keys()):
             if id in ahead and id in behind and number not in key_frames[id]:
                 following = np.searchsorted(key_frames[id], number)
@@ -56,7 +70,7 @@ def _follow(
 def _start(tracker: Follower, image: Image, key: Sighting) -> Sighting:
     box = boxes.checked_box(key.box, boxes.size_of(image))
     if not isinstance(tracker, Tracker):
-        tracker.init(image, whole_pixels(box))
+        tracker.init(image, boxes.whole_pixels(box))
         return key
     tracker.init(image, box)
     if tracker.mask is None:

@@ -15,6 +15,8 @@ COLOUR_NOISE = 4
 DELTA = 5
 REGION_OF_INTEREST = 2.5
 """Its sides, in those of the first box."""
+STABILITY_UNIT = 10
+"""Large, so that stability only decides between regions that are otherwise alike."""
 
 
 class ColourOrder:
@@ -76,5 +78,7 @@ def _weights(features: Floats) -> Floats:
     """Each feature is measured against the region itself, so no weight depends on resolution."""
     _, area, _, _, width, height, _ = features
     side = np.sqrt(width * height)
-    weights: Floats = np.reciprocal([2 * LEVELS_PER_SIGMA, area, side, side, width, height, 10])
+    weights: Floats = np.reciprocal(
+        [2 * LEVELS_PER_SIGMA, area, side, side, width, height, STABILITY_UNIT]
+    )
     return weights

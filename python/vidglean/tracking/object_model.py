@@ -110,7 +110,7 @@ class ObjectModel:
     def region(self, look: Look) -> Region:
         window, size = self._window.around(look.start), boxes.size_of(look.likelihood)
         # Beyond the frame, the window repeats its border, along which a region would run away.
-        frame = np.append(-window[:2], look.frame_size) * np.tile(size / window[2:], 2)
+        frame = boxes.scaled(np.append(-window[:2], look.frame_size), size / window[2:])
         seen, likelihood = boxes.pixel_window(frame, size), np.zeros_like(look.likelihood)
         likelihood[seen] = look.likelihood[seen]
         return best_region(likelihood, window, look.box)

@@ -23,9 +23,7 @@ class Candidates:
 
     @property
     def box(self) -> Floats:
-        zoom, origin = np.tile(self._zoom, 2), np.append(self._origin, [0, 0])
-        in_frame: Floats = self.tree.box * zoom + origin
-        return in_frame
+        return boxes.moved(boxes.scaled(self.tree.box, self._zoom), self._origin)
 
     @property
     def area(self) -> Floats:

@@ -7,17 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vidglean.arrays import Image
+from vidglean.choices import Method, is_paper
 from vidglean.data import boxes
-from vidglean.data.boxes import Box
+from vidglean.data.boxes import Box, PixelBox
 from vidglean.data.frames import as_bgr
 from vidglean.data.masks import reframed
 from vidglean.errors import InputError
-from vidglean.method import Method, is_paper
 from vidglean.tracking.estimate import Estimate
 from vidglean.tracking.hybrid_tracker import HybridTracker
 from vidglean.tracking.mser_tracker import MserTracker
-
-PixelBox = tuple[int, int, int, int]
 
 
 class Follower(Protocol):
@@ -79,7 +77,7 @@ class Tracker:
                 f"the frames' size changed from {self._size} to {boxes.size_of(frame)}"
             )
         self._report(self._tracker.update(frame))
-        return (False, (0, 0, 0, 0)) if self.box is None else (True, whole_pixels(self.box))
+        return (False, (0, 0, 0, 0)) if self.box is None else (True, boxes.whole_pixels(self.box))
 
     def _report(self, estimate: Estimate | None) -> None:
         self.box, self.score, self.mask = None, 0.0, None
@@ -88,8 +86,3 @@ class Tracker:
             self.box, self.score, self.mask = boxes.as_box(visible), estimate.score, estimate.mask
             if self.mask is not None and not np.allclose(visible, estimate.box):
                 self.mask = reframed(self.mask, estimate.box, visible)
-
-
-def whole_pixels(box: Box) -> PixelBox:
-    left, top, right, bottom = np.round(boxes.corners(box)).astype(int).tolist()
-    return left, top, max(right - left, 1), max(bottom - top, 1)

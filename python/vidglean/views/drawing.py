@@ -12,6 +12,7 @@ from vidglean.data import boxes
 from vidglean.data.boxes import Size
 from vidglean.data.detections import Sighting
 from vidglean.data.frames import shrunk_size
+from vidglean.data.masks import INSIDE
 from vidglean.io.encoder import even
 
 VIEW_PIXELS = 960 * 540
@@ -38,11 +39,11 @@ def colour_of(id: int) -> Colour:
 def draw(view: Image, sightings: Iterable[Sighting], size: Size) -> Image:
     """A copy of `view`, which shows a frame of this `size`, with the boxes and their masks."""
     canvas, shown = view.copy(), boxes.size_of(view)
-    zoom = np.tile(np.divide(shown, size), 2)
+    zoom = np.divide(shown, size)
     thickness = max(round(min(shown) / 300), 1)
     for sighting in sightings:
         colour = colour_of(sighting.id)
-        rows, columns = window = boxes.pixel_window(zoom * sighting.box, shown)
+        rows, columns = window = boxes.pixel_window(boxes.scaled(sighting.box, zoom), shown)
         if sighting.mask is not None and canvas[window].size:
             _tint(canvas[window], sighting.mask, colour)
         corner = columns.start, rows.start
@@ -53,7 +54,7 @@ def draw(view: Image, sightings: Iterable[Sighting], size: Size) -> Image:
 
 def _tint(part: Image, mask: Image, colour: Colour) -> None:
     blend = np.column_stack([(1 - MASK_OPACITY) * np.eye(3), np.multiply(MASK_OPACITY, colour)])
-    inside = cv2.resize(mask, boxes.size_of(part)) >= 128
+    inside = cv2.resize(mask, boxes.size_of(part)) >= INSIDE
     cv2.copyTo(cv2.transform(part, blend), inside.view(np.uint8), part)
 
 

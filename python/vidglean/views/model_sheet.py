@@ -5,9 +5,9 @@ import numpy as np
 
 from vidglean.arrays import Floats, Image
 from vidglean.learning.appearance import Appearance
-from vidglean.learning.features import BRIGHTNESS, CHROMA, DIRECTIONS
 from vidglean.learning.model import Model
 from vidglean.learning.white_appearance import WhiteAppearance
+from vidglean.primitives.channels import BRIGHTNESS, CHROMA, DIRECTIONS
 from vidglean.views.drawing import FONT
 
 TILE = 128

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -46,16 +47,24 @@ FILM_FPS = 25
 SCRIPTS = ("edits.js", "film.js", "stage.js", "cards.js", "main.js")
 
 
+class Typed(NamedTuple):
+    """Paths as the user gave them. A page may be passed on, and a whole path tells more."""
+
+    video: Path | None
+    run: Path | None = None
+    """The folder of the run that found the boxes, if one did."""
+
+
 class Page:
     """Takes the frames of `clip` one by one, so that it can share a pass with other work.
 
-    Boxes on frames that are not shown stay in the table that the page saves. `run` is the folder
-    of the run that found them, if one did.
+    Boxes on frames that are not shown stay in the table that the page saves.
     """
 
-    def __init__(self, clip: Video, found: Detections, run: Path | None = None) -> None:
+    def __init__(self, clip: Video, found: Detections, typed: Typed) -> None:
         found = with_distinct_ids(found)
-        self._clip, self._found, self._run = clip, found[np.lexsort((found.id, found.frame))], run
+        self._clip, self._typed = clip, typed
+        self._found = found[np.lexsort((found.id, found.frame))]
         self._table = _packed(_columns(self._found))
         self._plan(clip.length_hint or 1)
 
@@ -103,7 +112,7 @@ class Page:
         write_bytes(path, self._html().encode())
 
     def _html(self) -> str:
-        clip = self._clip
+        clip, (video, run) = self._clip, self._typed
         about = {
             "size": clip.size,
             "start": self._shown.start,
@@ -111,9 +120,9 @@ class Page:
             "count": self._count,
             "fps": clip.fps,
             "filmFps": FILM_FPS,
-            "arguments": _arguments(clip),
+            "arguments": _arguments(clip, video),
             "stem": distinct_stems([clip.path])[0],
-            "run": self._run and {"folder": str(self._run), "argument": _quoted(self._run)},
+            "run": run and {"folder": str(run), "argument": _quoted(run)},
             "crops": self._crops.taken,
             "cropSide": SIDE,
             "cropContext": CONTEXT,
@@ -139,9 +148,9 @@ def _columns(found: Detections) -> dict[str, object]:
     }
 
 
-def _arguments(clip: Video) -> str:
+def _arguments(clip: Video, path: Path | None) -> str:
     """The video and its frames, as a shell takes them."""
-    words = ["VIDEO" if clip.path is None else _quoted(clip.path)]
+    words = ["VIDEO" if path is None else _quoted(path)]
     for name, value, usual in (
         ("start", clip.start, 0),
         ("stop", clip.stop, None),
@@ -153,7 +162,6 @@ def _arguments(clip: Video) -> str:
 
 
 def _quoted(path: Path) -> str:
-    """As given, since a page may be passed on, and a whole path tells more than was typed."""
     text = f"./{path}" if str(path).startswith("-") else str(path)
     return f'"{text}"' if os.name == "nt" else shlex.quote(text)
 

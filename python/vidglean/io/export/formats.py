@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from vidglean.choices import FormatName
 from vidglean.errors import InputError
 from vidglean.io.export import coco, cvat, mot, voc, yolo
 from vidglean.io.export.samples import DataSet
-
-type FormatName = Literal["coco", "yolo", "voc", "mot", "cvat"]
 
 
 class Format(NamedTuple):

@@ -22,14 +22,14 @@ LOOKALIKE = 0.7
 """A window with this share of the samples' likeness to their mean is another such object."""
 
 
-class Scene(NamedTuple):
+class WideView(NamedTuple):
     """A wide view of the object, at the scales that a detector would search."""
 
     example: Example
     levels: list[Level]
 
 
-def random_windows(window: Window, scenes: list[Scene]) -> Floats:
+def random_windows(window: Window, scenes: list[WideView]) -> Floats:
     rng = np.random.default_rng(0)
     drawn = []
     for _, levels in scenes:
@@ -43,7 +43,7 @@ def random_windows(window: Window, scenes: list[Scene]) -> Floats:
 
 
 def mistakes(
-    window: Window, whitening: Whitening, templates: Floats, extent: Floats, scenes: list[Scene]
+    window: Window, whitening: Whitening, templates: Floats, extent: Floats, scenes: list[WideView]
 ) -> Windows:
     """The windows that answer best to white `templates`, but show neither the object nor its like.
 

@@ -3,13 +3,13 @@
 import itertools
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike
-from vidglean.io.names import is_image, natural_order, numbered
-from vidglean.io.results import BOXES, PREVIEW
+from vidglean.io.names import in_natural_order, numbered
+from vidglean.io.result_folder import BOXES, DATASET, PREVIEW, REPORT, ResultFolder
 
 VIDEO_SUFFIXES = frozenset(
     {".264", ".265", ".3g2", ".3gp", ".asf", ".avi", ".dav", ".divx", ".dv", ".f4v", ".flv"}
@@ -32,23 +32,20 @@ def videos_in(sources: PathLike | Iterable[PathLike]) -> list[Path]:
     listed = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     if not listed or not all(isinstance(source, str | os.PathLike) for source in listed):
         raise InputError("a batch takes the paths of one or more videos")
-    videos: dict[str, Path] = {}
+    videos: dict[Path, Path] = {}
     for source in map(Path, listed):
         for video in (source.is_dir() and list(_search(source))) or [source]:
-            videos.setdefault(os.path.abspath(video), video)  # noqa: PTH100  Links stay apart.
+            videos.setdefault(_whole(video), video)
     return list(videos.values())
 
 
 def _search(folder: Path) -> Iterator[Path]:
-    """Photographs among videos are passed over. A folder with images alone is itself a video."""
-    entries = sorted(sorted(folder.iterdir()), key=natural_order)
-    entries = [entry for entry in entries if not entry.name.startswith(".")]
-    videos = list(filter(_is_footage, entries))
-    yield from videos
-    if videos or not any(map(is_image, entries)):
-        for entry in entries:
-            if entry.is_dir() and not entry.is_symlink() and os.access(entry, os.R_OK):
-                yield from _search(entry)
+    """Photographs are passed over. A folder with no video in or below it is left to be one."""
+    entries = [e for e in in_natural_order(folder.iterdir()) if not e.name.startswith(".")]
+    yield from filter(_is_footage, entries)
+    for entry in entries:
+        if entry.is_dir() and not entry.is_symlink() and os.access(entry, os.R_OK):
+            yield from _search(entry)
 
 
 def _is_footage(path: Path) -> bool:
@@ -57,14 +54,37 @@ def _is_footage(path: Path) -> bool:
     return path.suffix.lower() in VIDEO_SUFFIXES and not path.is_dir() and not ours
 
 
-def folder_names(videos: list[Path], taken: Iterable[str] = ()) -> list[str]:
-    """Each video's stem. Equal ones are told apart by their folders, or else their suffixes.
+def folders_for(videos: list[Path], output: Path) -> list[Path]:
+    """A video keeps the folder that holds its results, and never takes another video's.
+
+    That of a video which is gone is free, since the footage may have moved.
+    """
+    held: dict[Path, Path] = {}
+    for folder in sorted(output.glob("*/")):
+        if (video := ResultFolder(folder).video()) and video.exists():
+            held[folder] = _whole(video)
+    own = {video: folder for folder, video in reversed(held.items())}
+    paths = list(map(_whole, videos))
+    new = [path for path in paths if path not in own]
+    names = folder_names(new, [DATASET, REPORT, *(folder.name for folder in held)], beside=own)
+    own |= {path: output / name for path, name in zip(new, names, strict=True)}
+    return [own[path] for path in paths]
+
+
+def _whole(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100  Links stay apart.
+
+
+def folder_names(
+    videos: list[Path], taken: Sequence[str] = (), beside: Iterable[Path] = ()
+) -> list[str]:
+    """Each video's stem. Equal ones, here or `beside`, are told apart by folders or suffixes.
 
     So the names do not depend on the order of the videos.
     """
-    paths = [Path(os.path.abspath(video)) for video in videos]  # noqa: PTH100
+    paths = list(map(_whole, videos))
     twins = defaultdict(list)
-    for path in paths:
+    for path in (*paths, *beside):
         twins[_stem(path).casefold()].append(path)
     names = {}
     for group in twins.values():
@@ -74,7 +94,7 @@ def folder_names(videos: list[Path], taken: Iterable[str] = ()) -> list[str]:
             name = os.fsencode("-".join(filter(None, words)))
             names[path] = os.fsdecode(name[-LONGEST_NAME:]).strip(". ") or "video"
     ordered = sorted(paths)
-    distinct = numbered([*taken, *(names[path] for path in ordered)])[-len(paths) :]
+    distinct = numbered([*taken, *(names[path] for path in ordered)])[len(taken) :]
     return list(map(dict(zip(ordered, distinct, strict=True)).__getitem__, paths))
 
 

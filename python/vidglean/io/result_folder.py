@@ -13,7 +13,7 @@ import vidglean
 from vidglean.data.detections import Detections
 from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike, make_folder, remove_drafts, replacing, write_bytes
-from vidglean.io.names import is_image, natural_order
+from vidglean.io.names import in_natural_order, is_image
 from vidglean.io.tables import write_boxes
 from vidglean.io.video import Video
 
@@ -42,12 +42,17 @@ class ResultFolder:
         record = _read(self.path / REPORT)
         return record if all((self.path / n).exists() for n in record.get("files", ())) else {}
 
+    def video(self) -> Path | None:
+        """The one whose results are here, finished or not."""
+        record = _read(self.path / REPORT) or _read(self.path / UNFINISHED)
+        return Path(record["video"]) if record.get("video") else None
+
     def prepare(self) -> None:
         make_folder(self.path)
         for name in (".", MASKS, MODELS, DATASET):
             remove_drafts(self.path / name)
 
-    def begin(self, found: Detections, files: Iterable[str] = ()) -> Path | None:
+    def begin(self, clip: Video, found: Detections, files: Iterable[str] = ()) -> Path | None:
         """Put these boxes in place of an earlier job's, whose models would not match their ids.
 
         `files` are those that the job will go on to write. A boxes.csv that is not as vidglean left
@@ -65,16 +70,19 @@ class ResultFolder:
             if changed and digest_of(table) != earlier.get("boxes_sha256"):
                 names = (self.path / f"boxes-edited-{n}.csv" for n in itertools.count(1))
                 kept = table.rename(next(name for name in names if not name.exists()))
-        record = {"boxes": len(found), "boxes_sha256": digest_of(table), "files": [BOXES, *files]}
-        _write(self.path / UNFINISHED, {"vidglean": vidglean.__version__, **record})
-        return kept
-
-    def finish(self, clip: Video, **facts: object) -> None:
-        source = {
+        record = {
+            "vidglean": vidglean.__version__,
             "video": clip.path and str(clip.path.absolute()),
             **{name: getattr(clip, name) for name in ("size", "fps", "start", "stop", "step")},
+            "boxes": len(found),
+            "boxes_sha256": digest_of(table),
+            "files": [BOXES, *files],
         }
-        _write(self.path / UNFINISHED, source | facts | _read(self.path / UNFINISHED))
+        _write(self.path / UNFINISHED, record)
+        return kept
+
+    def finish(self, **facts: object) -> None:
+        _write(self.path / UNFINISHED, _read(self.path / UNFINISHED) | facts)
         (self.path / UNFINISHED).replace(self.path / REPORT)
 
     def add_to_report(self, **facts: object) -> None:
@@ -97,7 +105,7 @@ def read_runs(folder: PathLike) -> list[Run]:
         raise InputError(f"the run in {unfinished[0].parent} was interrupted: start it again")
     if not places:
         raise InputError(f"{folder} is no folder that `run` wrote, so it needs a table of boxes")
-    return [ResultFolder(place).as_run() for place in sorted(sorted(places), key=natural_order)]
+    return [ResultFolder(place).as_run() for place in in_natural_order(places)]
 
 
 def digest_of(path: Path) -> str:
