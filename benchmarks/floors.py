@@ -6,9 +6,10 @@ from pathlib import Path
 import av
 import cv2
 
-from looped import FPS
 from vidglean.io.encoder import video_writer
 from vidglean.views.drawing import view_size
+
+FPS = 25
 
 
 def frames(video: Path) -> Iterator[av.VideoFrame]:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "require.hpp"
@@ -25,15 +26,16 @@ VIDGLEAN_KERNEL float decay(float x) {
   return result;
 }
 
-/// The weights that link each pixel of packed `colours` to the one below it; 0 in the last row.
-VIDGLEAN_KERNEL void link_rows(const float* colours, Shape shape, float sigma,
-                               float* __restrict weights) {
+/// The weight that links each pixel of planar `colours` to the one `step` further on, or else 0.
+VIDGLEAN_KERNEL void link_pixels(const std::uint8_t* colours, Shape shape, std::ptrdiff_t step,
+                                 float sigma, float* __restrict weights) {
   const std::ptrdiff_t plane = shape.width * shape.height;
-  const std::ptrdiff_t links = plane - shape.width;
+  const std::ptrdiff_t links = plane - step;
+  std::fill_n(weights, plane, 0.0F);
   for (std::ptrdiff_t z = 0; z < shape.depth; ++z, colours += plane) {
     for (std::ptrdiff_t i = 0; i < links; ++i) {
-      const float step = colours[i + shape.width] - colours[i];
-      weights[i] += step * step;
+      const int change = colours[i + step] - colours[i];
+      weights[i] += static_cast<float>(change * change);
     }
   }
   for (std::ptrdiff_t i = 0; i < links; ++i) {
@@ -73,31 +75,47 @@ VIDGLEAN_KERNEL void solve_columns(const float* weights, float strength, Shape s
   }
 }
 
-void transpose(const float* from, Shape shape, float* to) {
-  constexpr std::ptrdiff_t band = 16;  // Rows at a time: a cache line of each column.
+/// In tiles, whose loops unroll. Those at the far edges overlap the ones before them.
+template <std::ptrdiff_t Side>
+VIDGLEAN_KERNEL void transpose_by(const float* from, Shape shape, float* __restrict to) {
   const auto [width, height, depth] = shape;
   for (std::ptrdiff_t z = 0; z < depth; ++z, from += width * height, to += width * height) {
-    for (std::ptrdiff_t top = 0; top < height; top += band) {
-      const std::ptrdiff_t bottom = std::min(top + band, height);
-      for (std::ptrdiff_t x = 0; x < width; ++x) {
-        for (std::ptrdiff_t y = top; y < bottom; ++y) to[x * height + y] = from[y * width + x];
+    for (std::ptrdiff_t top = 0; top < height; top += Side) {
+      for (std::ptrdiff_t left = 0; left < width; left += Side) {
+        const std::ptrdiff_t y = std::min(top, height - Side);
+        const std::ptrdiff_t x = std::min(left, width - Side);
+        for (std::ptrdiff_t column = x; column < x + Side; ++column) {
+          for (std::ptrdiff_t i = 0; i < Side; ++i) {
+            to[column * height + y + i] = from[(y + i) * width + column];
+          }
+        }
       }
     }
   }
 }
 
-std::vector<float> vertical_links(ImageView<std::uint8_t> guide, float sigma) {
-  std::vector<float> colours(guide.shape.size());
-  float* out = colours.data();
-  for (std::ptrdiff_t z = 0; z < guide.shape.depth; ++z) {
-    for (std::ptrdiff_t y = 0; y < guide.shape.height; ++y) {
+void transpose(const float* from, Shape shape, float* to) {
+  constexpr std::ptrdiff_t side = 8;
+  if (std::min(shape.width, shape.height) >= side) {
+    simd::run<transpose_by<side>>(from, shape, to);
+  } else {
+    transpose_by<1>(from, shape, to);
+  }
+}
+
+VIDGLEAN_KERNEL void make_planar(ImageView<std::uint8_t> guide, std::uint8_t* __restrict planes) {
+  constexpr std::ptrdiff_t packed_colours = 3;  // As a constant, this step vectorises.
+  const auto [width, height, depth] = guide.shape;
+  for (std::ptrdiff_t z = 0; z < depth; ++z) {
+    for (std::ptrdiff_t y = 0; y < height; ++y, planes += width) {
       const std::uint8_t* row = guide.row(y, z);
-      for (std::ptrdiff_t x = 0; x < guide.shape.width; ++x) *out++ = row[x * guide.strides.x];
+      if (guide.strides.x == packed_colours) {
+        for (std::ptrdiff_t x = 0; x < width; ++x) planes[x] = row[x * packed_colours];
+      } else {
+        for (std::ptrdiff_t x = 0; x < width; ++x) planes[x] = row[x * guide.strides.x];
+      }
     }
   }
-  std::vector<float> weights(guide.shape.width * guide.shape.height);
-  simd::run<link_rows>(colours.data(), guide.shape, sigma, weights.data());
-  return weights;
 }
 
 }  // namespace
@@ -114,20 +132,28 @@ void smooth(ImageView<std::uint8_t> guide, std::span<float> planes,
   // Rows are solved as the columns of the transpose, since only columns vectorise.
   const Shape upright{width, height, std::ssize(planes) / (width * height)};
   const Shape turned{height, width, upright.depth};
-  const auto [x_step, y_step, z_step] = guide.strides;
-  const auto down = vertical_links(guide, options.colour_sigma);
-  const auto across = vertical_links(
-      {guide.data, {height, width, colours}, {y_step, x_step, z_step}}, options.colour_sigma);
-  std::vector<float> transposed(planes.size());
-  std::vector<float> carry(width * height);
+  const std::ptrdiff_t plane = width * height;
+  // One block, which the allocator keeps for the next frame; several would be fresh pages.
+  const auto scratch = std::make_unique_for_overwrite<float[]>((3 + upright.depth) * plane);
+  float* down = scratch.get();
+  float* across = down + plane;
+  float* carry = across + plane;
+  float* transposed = carry + plane;
+
+  std::vector<std::uint8_t> planar(guide.shape.size());
+  simd::run<make_planar>(guide, planar.data());
+  simd::run<link_pixels>(planar.data(), guide.shape, 1, options.colour_sigma, down);
+  transpose(down, {width, height, 1}, across);
+  std::fill_n(across + plane - height, height, 0.0F);  // A row's end has no link to the next row.
+  simd::run<link_pixels>(planar.data(), guide.shape, width, options.colour_sigma, down);
 
   // Each round is a quarter as strong as the last, which wipes out its streaks.
   float strength = options.strength * 1.5F * (1U << (2 * rounds - 2)) / ((1U << (2 * rounds)) - 1);
   for (int round = 0; round < rounds; ++round, strength /= 4) {
-    transpose(planes.data(), upright, transposed.data());
-    simd::run<solve_columns>(across.data(), strength, turned, transposed.data(), carry.data());
-    transpose(transposed.data(), turned, planes.data());
-    simd::run<solve_columns>(down.data(), strength, upright, planes.data(), carry.data());
+    transpose(planes.data(), upright, transposed);
+    simd::run<solve_columns>(across, strength, turned, transposed, carry);
+    transpose(transposed, turned, planes.data());
+    simd::run<solve_columns>(down, strength, upright, planes.data(), carry);
   }
 }
 

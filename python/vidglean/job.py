@@ -191,7 +191,7 @@ def _learn_all(
     make_folder(folder / MODELS)
     rows = found.by_id()
     learners: dict[int, Learner[Model]] = {
-        id: PcaLearner(own.label[0], method) for id, own in rows.items()
+        id: PcaLearner(own.label[0], method, expected=len(own)) for id, own in rows.items()
     }
     objects = []
     for id, model in learn_each(clip, found, learners, progress, first_pass=frames):

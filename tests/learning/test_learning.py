@@ -5,6 +5,7 @@ import pytest
 
 import vidglean as vg
 from footage import THING, draw, finds, finds_anew, scenery, sprite, track
+from vidglean.learning.examples import EvenSample
 from vidglean.learning.learner import PcaLearner
 from vidglean.pipeline.learning import MOST_AT_ONCE, learn_each
 from vidglean.progress import unwatched
@@ -150,3 +151,12 @@ def test_bad_input_is_named(rows, options, message):
 def test_an_update_keeps_the_method(model):
     with pytest.raises(vg.InputError, match="learned by the default method"):
         vg.learn(*track(count=2), update=model, method="paper")
+
+
+@pytest.mark.parametrize("count", [1, 12, 13, 24, 25, 100])
+def test_knowing_a_tracks_length_changes_no_sample(count):
+    told, untold = EvenSample(12, expected=count), EvenSample(12)
+    for place in range(count):
+        for sample in (told, untold):
+            sample.offer(place, place.__int__)
+    assert told.items == untold.items

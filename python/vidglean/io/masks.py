@@ -16,6 +16,8 @@ from vidglean.errors import InputError
 from vidglean.io.atomic import PathLike, draft_folder, make_folder
 from vidglean.io.images import decode_image
 
+UNFILTERED = cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE
+"""For flat areas it is both quicker and smaller."""
 PNG_HEADER_SIZE = 33
 _TEXT = b"tEXtSoftware\0vidglean"
 SIGNATURE = (len(_TEXT) - 4).to_bytes(4) + _TEXT + zlib.crc32(_TEXT).to_bytes(4)
@@ -39,7 +41,7 @@ class MaskFolder:
         return mask
 
     def write(self, frame: int, ids: Ints) -> None:
-        png = cv2.imencode(".png", ids)[1].tobytes()
+        png = cv2.imencode(".png", ids, UNFILTERED)[1].tobytes()
         self._file(frame).write_bytes(png[:PNG_HEADER_SIZE] + SIGNATURE + png[PNG_HEADER_SIZE:])
 
     @contextmanager

@@ -65,12 +65,17 @@ def cut_example(place: int, image: Image, box: Floats, reach: float, most_side: 
 
 
 class EvenSample[T]:
-    """Keeps evenly spaced items of a stream of unknown length: up to `most`, and over half that."""
+    """Keeps evenly spaced items of a stream: up to `most`, and over half that.
 
-    def __init__(self, most: int) -> None:
+    Knowing how many are `expected` spares making those that would be dropped.
+    """
+
+    def __init__(self, most: int, expected: int = 0) -> None:
         self.items: list[T] = []
         self._most = most
         self._stride = 1
+        while expected > most * self._stride:
+            self._stride *= 2
 
     def offer(self, place: int, make: Callable[[], T]) -> None:
         if place % self._stride == 0:

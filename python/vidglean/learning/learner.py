@@ -49,10 +49,16 @@ class PcaLearner:
         The object's name.
     update
         A model of the object, learned by the same `method`, to which these boxes are added.
+    expected
+        How many boxes will come, if that is known. It saves time, and changes no result.
     """
 
     def __init__(
-        self, label: str = "", method: Method = "default", update: Model | None = None
+        self,
+        label: str = "",
+        method: Method = "default",
+        update: Model | None = None,
+        expected: int = 0,
     ) -> None:
         self._label = checked_label(label)
         self._recipe = recipe_of(method)
@@ -61,8 +67,8 @@ class PcaLearner:
                 f"the model to update was learned by the {update.method} method, not by {method}"
             )
         self._earlier = update
-        self._patches = EvenSample[Example](PATCHES)
-        self._scenes = EvenSample[PackedExample](MOST_SCENES)
+        self._patches = EvenSample[Example](PATCHES, expected)
+        self._scenes = EvenSample[PackedExample](MOST_SCENES, expected)
         self._count = 0
         self._frame_side = math.inf if update is None else update.frame_side
 

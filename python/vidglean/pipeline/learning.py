@@ -96,7 +96,8 @@ def learn(
             raise InputError("update must be a Model; Model.load reads a file")
         if label is None:
             label = next(filter(None, [update.label if update else "", *rows.label]), "")
-        learner = PcaLearner(label, method or (update.method if update else "default"), update)
+        method = method or (update.method if update else "default")
+        learner = PcaLearner(label, method, update, expected=len(rows))
     elif (label, method, update) != (None, None, None):
         raise InputError("label, method and update are for the PCA learner, not for your own")
     with cores.share():
