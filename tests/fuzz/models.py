@@ -1,9 +1,10 @@
 """Fuzzes the reader of models with atheris.
 
-    python tests/fuzz/models.py CORPUS_FOLDER -max_total_time=60
+    python tests/fuzz/models.py CORPUS_FOLDER -max_total_time=600 -rss_limit_mb=12000
 
 Any file must give an InputError, or a model that can detect, be drawn and be saved. Changed bytes
 seldom pass the ZIP's checksums, so most trials change a stored model's members and pack them anew.
+Under atheris the result of each comparison of arrays is never freed, hence the high limit.
 """
 
 import json
