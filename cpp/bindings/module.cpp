@@ -1,13 +1,25 @@
 #include "bindings.hpp"
 #include "vidglean/instruction_set.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace vidglean::bindings {
 namespace {
+
+/// glibc keeps what a thread has freed for that thread alone.
+void release_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
 
 void bind_all(pybind11::module_& module) {
   module.attr("MAX_PIXELS") = max_pixels;
   module.def("instruction_set",
              [] { return instruction_set() == InstructionSet::avx2 ? "avx2" : "baseline"; });
+  module.def("release_freed_memory", &release_freed_memory);
   bind_hierarchy(module);
   bind_component_tree(module);
   bind_mser(module);

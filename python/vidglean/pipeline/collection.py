@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 
-from vidglean import cores
+from vidglean import _core, cores
 from vidglean.data.detections import Detections, Sighting
 from vidglean.data.frames import Frame
 from vidglean.errors import DamagedVideoError
@@ -36,6 +36,7 @@ def collect(
             masks = drafts.enter_context(MaskFolder(masks).replacing(clip.size, clip.path))
         sightings = stage(good_frames())
         found = Detections.from_sightings(sightings if masks is None else _shown(sightings, masks))
+        _core.release_freed_memory()  # Or the next job's memory would come on top of the stage's.
         if damage:
             damage[0].found = found
             raise damage[0]
