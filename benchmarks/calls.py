@@ -1,6 +1,6 @@
 """Times each job as a Python call and as a command, beside its floor, and compares their results.
 
-    python benchmarks/calls.py VIDEO... [--inputs 240p:3000 1080p:250] [--jobs run export]
+    python benchmarks/calls.py VIDEO... [--inputs 240p:1500 1080p:250] [--jobs run export]
 
 Each video is looped to each input's size and count of frames. Something must move in it. A
 command's time includes starting Python. `primitives.py` times the primitives.
@@ -30,7 +30,7 @@ import vidglean as vg
 from looped import SIZES, looped
 from timing import duration
 
-INPUTS = "240p:50", "240p:3000", "1080p:250", "4K:75"
+INPUTS = "240p:50", "240p:1500", "1080p:250", "4K:75"
 STEP = 10
 TABLE_ROWS = 1000, 200_000
 
