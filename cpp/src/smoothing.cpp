@@ -134,6 +134,7 @@ void smooth(ImageView<std::uint8_t> guide, std::span<float> planes,
   const Shape turned{height, width, upright.depth};
   const std::ptrdiff_t plane = width * height;
   // One block, which the allocator keeps for the next frame; several would be fresh pages.
+  // NOLINTNEXTLINE(*-c-arrays): a vector would fill it with zeros first.
   const auto scratch = std::make_unique_for_overwrite<float[]>((3 + upright.depth) * plane);
   float* down = scratch.get();
   float* across = down + plane;

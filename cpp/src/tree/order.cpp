@@ -80,7 +80,7 @@ template <class Key>
 VIDGLEAN_KERNEL void list_pixels(const Key* keys, std::int32_t count,
                                  std::array<std::uint32_t, 2> range, Order& order) {
   const std::uint32_t least = range[0];
-  const unsigned shift = bits_of(range[1]) - std::min(bits_of(range[1]), digit_bits_for(count));
+  const unsigned shift = bits_of(range[1] >> digit_bits_for(count));
   resize_for_overwrite(order.pixels, count);
   KeyedPixel* pixels = order.pixels.data();
   std::vector<std::int32_t>& bucket_ends = order.level_ends;  // Not otherwise in use.

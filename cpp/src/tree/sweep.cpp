@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "simd/dispatch.hpp"
 #include "simd/loops.hpp"
@@ -90,8 +91,8 @@ class Sweep {
   VIDGLEAN_KERNEL void finish() {
     resize(tree_, next_);
     tree_.parent.back() = next_ - 1;
-    for (auto merge = merges_.rbegin(); merge != merges_.rend(); ++merge) {
-      if (merge->second != no_node) tree_.parent[merge->second] = tree_.parent[merge->first];
+    for (const auto [key, node, sibling] : merges_ | std::views::reverse) {
+      if (sibling != no_node) tree_.parent[sibling] = tree_.parent[node];
     }
   }
 
