@@ -8,9 +8,10 @@ from vidglean.data.detections import Sighting
 from vidglean.data.frames import Frame
 from vidglean.discovery.background import quantile
 from vidglean.discovery.dependence import DependenceModel
-from vidglean.discovery.flow_parts import PointFollower, net_speeds
+from vidglean.discovery.flow_parts import MOST_IN_CELL, SPACING, PointFollower, net_speeds
 from vidglean.discovery.grouping import NO_GROUP, Grouping
-from vidglean.discovery.motion import measure_motion
+from vidglean.discovery.motion import Motion, Step, measure_motion
+from vidglean.discovery.pictures import pixel_grid, shrink
 from vidglean.discovery.pieces import pieces_of
 from vidglean.discovery.sampling import sampled
 from vidglean.errors import InputError
@@ -28,6 +29,15 @@ def test_the_weighted_quantile_equals_sorting(share):
     for y, x in np.ndindex(5, 7):
         ballots = np.sort(images[:, y, x].repeat(votes[:, y, x]))
         assert found[y, x] == ballots[int(share * len(ballots))]
+
+
+def test_points_that_drift_together_do_not_pile_up():
+    picture = shrink(Frame(0, np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8)), 0)
+    inwards = 0.02 * (15.5 - pixel_grid((32, 32)))
+    forward, backward = (Step(flow, flow, flow, picture) for flow in (inwards, -inwards))
+    follower = PointFollower()
+    counts = [len(follower.follow(Motion(picture, backward, forward)).ids) for _ in range(1000)]
+    assert counts[0] < counts[-1] <= MOST_IN_CELL * (64 // SPACING) ** 2
 
 
 def test_net_speeds_equal_those_looked_up_by_id():

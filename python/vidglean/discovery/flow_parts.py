@@ -10,11 +10,13 @@ import cv2
 import numpy as np
 
 from vidglean.arrays import Array, Bools, Floats, Image, Ints
-from vidglean.data.boxes import size_of
+from vidglean.data.boxes import Size, size_of
 from vidglean.discovery.motion import Motion, Step
 from vidglean.discovery.pictures import as_complex, at_points
 
 SPACING = 4
+MOST_IN_CELL = 3
+"""Points drift together and new ones fill the gaps, so a still view would gather ever more."""
 LEAST_CORNER = 1.25
 """Grey levels a pixel, in the direction of least change."""
 # A point ends where the two flows disagree (Sundaram et al., 2010): by more than this many squared
@@ -54,6 +56,7 @@ class PointFollower:
             drift = drift + as_complex(at_points(self._forward.own, xy))
             xy = xy + flow
             alive = np.flatnonzero(_survives(xy, flow, motion.backward))
+            alive = np.delete(alive, _surplus(xy.take(alive, 0), size_of(motion.picture.grey)))
             ids, xy, drift = ids[alive], xy.take(alive, 0), drift[alive]
         new = _free_corners(motion.picture.grey, xy)
         self._points = Points(
@@ -113,6 +116,16 @@ def _survives(xy: Floats, flow: Floats, backward: Step) -> Bools:
     limit = ROUND_TRIP_LIMIT + SHARE_OF_FLOW * np.abs(as_complex(flow)) ** 2
     consistent: Bools = round_trip**2 < limit
     return inside & consistent
+
+
+def _surplus(xy: Floats, size: Size) -> Ints:
+    """The place of the newest point in each cell that has too many."""
+    column, row = (xy.astype(int) // SPACING).T
+    cells = row * (size[0] // SPACING + 1) + column
+    counts = np.bincount(cells)
+    newest = np.zeros_like(counts)
+    newest[cells] = np.arange(len(cells))  # The last value stays.
+    return newest[counts > MOST_IN_CELL]
 
 
 def _free_corners(grey: Image, taken: Floats) -> Floats:
